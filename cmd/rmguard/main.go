@@ -1,0 +1,59 @@
+// Command rmguard installs, explains and controls the guard, and undoes what it let through.
+package main
+
+import (
+	"errors"
+	"os"
+	"strconv"
+
+	"github.com/alecthomas/kong"
+
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/rule"
+)
+
+// The exit codes beside 0.
+const (
+	exitNo    = 1 // the answer is no: refused, unprotected, over budget
+	exitError = 2 // a usage error, or the command could not do its work
+)
+
+// exitStatus ends a command that has already said what it found.
+type exitStatus int
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+// app is what every command's Run method receives.
+type app struct {
+	in       *os.File
+	out, err term.Output
+}
+
+type cli struct {
+	agentCommands
+	controlCommands
+	undoCommands
+	packCommands
+	releaseCommands
+}
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	a := &app{in: os.Stdin, out: term.New(os.Stdout), err: term.New(os.Stderr)}
+	parser := kong.Must(&cli{}, kong.Name("rmguard"),
+		kong.Description("Stops AI coding agents from deleting what cannot be replaced."))
+	command, err := parser.Parse(os.Args[1:])
+	if err == nil {
+		err = command.Run(a)
+	}
+	var status exitStatus
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	}
+	a.err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
+	return exitError
+}
