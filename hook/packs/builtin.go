@@ -1,0 +1,54 @@
+package packs
+
+import (
+	"embed"
+	"strings"
+)
+
+//go:generate go test -run IsCurrent -update
+
+//go:embed builtin/*.toml
+var builtinFiles embed.FS
+
+// all, in the config, enables every built-in pack.
+const all = "all"
+
+// IsProgram reports whether a built-in pack covers the program with this lower-case base name. It parses and
+// allocates nothing.
+func IsProgram(name string) bool { return packsFor(name) != "" }
+
+// Names lists the built-in packs.
+func Names() []string { return strings.Fields(builtinNames) }
+
+// Expand returns the built-in packs that a pack's name, a group's name or "all" stands for, or nil.
+func Expand(name string) []string {
+	if name == all {
+		return Names()
+	}
+	if members := groupMembers(name); members != "" {
+		return strings.Fields(members)
+	}
+	if hasWord(builtinNames, name) {
+		return []string{name}
+	}
+	return nil
+}
+
+// Builtin parses one of the packs that Names lists.
+func Builtin(name string) (*Pack, error) {
+	text, err := builtinFiles.ReadFile("builtin/" + name + ".toml")
+	if err != nil {
+		return nil, err
+	}
+	p := &Pack{Name: name, text: string(text)}
+	return p, p.parse()
+}
+
+func hasWord(list, word string) bool {
+	for each := range strings.FieldsSeq(list) {
+		if each == word {
+			return true
+		}
+	}
+	return false
+}
