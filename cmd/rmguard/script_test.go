@@ -1,0 +1,87 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"rmguard/testdata/testkit"
+)
+
+// TestScripts runs testdata/script/*.txtar on the real binaries. In a script, $HOME is $WORK/home, $BIN holds the
+// binaries, and the PATH has only those and the system's basic tools. Beside testscript's own commands there is
+//
+//	exits CODE PROGRAM [ARG...]
+//
+// which is exec with an exact exit code.
+func TestScripts(t *testing.T) {
+	bin := testkit.Build(t, runtime.GOOS)
+	path := bin + string(os.PathListSeparator) + basicTools(t)
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			for _, pair := range append(homeVariables(home), "PATH="+path, "BIN="+bin) {
+				name, value, _ := strings.Cut(pair, "=")
+				env.Setenv(name, value)
+			}
+			return os.MkdirAll(home, 0o755)
+		},
+	})
+}
+
+func homeVariables(home string) []string {
+	if runtime.GOOS != "windows" {
+		return []string{"HOME=" + home}
+	}
+	return []string{
+		"HOME=" + home, "USERPROFILE=" + home, "PATHEXT=.COM;.EXE;.BAT;.CMD",
+		"APPDATA=" + filepath.Join(home, "AppData", "Roaming"), "LOCALAPPDATA=" + filepath.Join(home, "AppData", "Local"),
+	}
+}
+
+// basicTools returns a PATH without agent clients, which may be installed as close to the shell as /usr/bin.
+func basicTools(t *testing.T) string {
+	if runtime.GOOS == "windows" {
+		system := filepath.Join(os.Getenv("SYSTEMROOT"), "System32")
+		return system + ";" + filepath.Join(system, "WindowsPowerShell", "v1.0")
+	}
+	dir := t.TempDir()
+	for _, name := range strings.Fields(`sh bash zsh git env cat cp mv rm rmdir unlink ln ls mkdir mkfifo chmod touch
+		find grep sed awk head tail sort tr wc cmp diff test true false echo printf sleep stat id uname dirname basename
+		readlink mktemp xargs tar gzip`) {
+		if program, err := exec.LookPath(name); err == nil {
+			if err := os.Symlink(program, filepath.Join(dir, name)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	return dir
+}
+
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits CODE PROGRAM [ARG...]")
+	}
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit code %d, want %d", got, want)
+	}
+}
