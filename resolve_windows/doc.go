@@ -1,0 +1,2 @@
+// Package resolve_windows implements paths.Machine on Windows.
+package resolve_windows

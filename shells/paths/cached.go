@@ -1,0 +1,82 @@
+package paths
+
+import "slices"
+
+// Cached returns m with its answers about the disk remembered. It serves one judgement, on one goroutine.
+func Cached(m Machine) Machine {
+	if _, already := m.(*cached); already {
+		return m
+	}
+	return &cached{Machine: m}
+}
+
+type cached struct {
+	Machine
+	infos       memo[string, Info]
+	spellings   memo[string, string]
+	targets     memo[string, linkTarget]
+	volumeRoots memo[string, bool]
+	listings    memo[listRequest, listing]
+	homes       memo[string, string]
+	home        string
+}
+
+type linkTarget struct {
+	text string
+	ok   bool
+}
+
+type listRequest struct {
+	dir   string
+	limit int
+}
+
+type listing struct {
+	entries []Entry
+	err     error
+}
+
+type memo[K comparable, V Info | string | bool | linkTarget | listing] map[K]V
+
+func (m *memo[K, V]) get(key K, ask func(K) V) V {
+	value, known := (*m)[key]
+	if !known {
+		if *m == nil {
+			*m = memo[K, V]{}
+		}
+		value = ask(key)
+		(*m)[key] = value
+	}
+	return value
+}
+
+func (c *cached) Lstat(path string) Info { return c.infos.get(path, c.Machine.Lstat) }
+
+func (c *cached) Spelling(path string) string { return c.spellings.get(path, c.Machine.Spelling) }
+
+func (c *cached) IsVolumeRoot(dir string) bool { return c.volumeRoots.get(dir, c.Machine.IsVolumeRoot) }
+
+func (c *cached) HomeOf(user string) string { return c.homes.get(user, c.Machine.HomeOf) }
+
+func (c *cached) Home() string {
+	if c.home == "" {
+		c.home = c.Machine.Home()
+	}
+	return c.home
+}
+
+func (c *cached) Readlink(path string) (string, bool) {
+	target := c.targets.get(path, func(path string) linkTarget {
+		text, ok := c.Machine.Readlink(path)
+		return linkTarget{text, ok}
+	})
+	return target.text, target.ok
+}
+
+func (c *cached) List(dir string, limit int) ([]Entry, error) {
+	found := c.listings.get(listRequest{dir, limit}, func(listRequest) listing {
+		entries, err := c.Machine.List(dir, limit)
+		return listing{entries, err}
+	})
+	return slices.Clone(found.entries), found.err // callers sort what they get
+}
