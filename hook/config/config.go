@@ -10,7 +10,7 @@ const (
 	Strict   Profile = "strict"
 )
 
-// Config is the effective settings. After loading, Protect and Allow hold canonical paths.
+// Config is the effective settings. After loading, Protect and Allow hold canonical paths, with links resolved.
 type Config struct {
 	Version int      `toml:"version" json:"version"`
 	Profile Profile  `toml:"profile" json:"profile"`

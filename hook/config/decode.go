@@ -1,0 +1,133 @@
+package config
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"rmguard/hook/rule"
+	"rmguard/shells/paths"
+)
+
+var keys = [...]string{
+	"version", "profile", "protect", "allow", "disable", "packs", "undo", "limits", "limits.command_kib",
+	"limits.payload_kib", "limits.undo_save_files", "limits.undo_save_mib", "limits.undo_save_ms",
+	"limits.undo_keep_days", "limits.undo_keep_mib",
+}
+
+// decoder applies one file to a Config.
+type decoder struct {
+	*document
+	machine paths.Machine
+	project string // the folder of a project's file; "" for the user's
+}
+
+func (d decoder) apply(c *Config) error {
+	// The version comes first, since it explains every other surprise in a newer file.
+	if s, found := d.find("version"); found {
+		version, err := d.number(s, math.MaxInt32)
+		if err != nil {
+			return err
+		}
+		if version > c.Version {
+			return d.errorAt(s.start, s.key, fmt.Sprintf("%d is newer than this rmguard reads (%d); run `rmguard update`", version, c.Version))
+		}
+	}
+	for i, s := range d.settings {
+		if slices.ContainsFunc(d.settings[:i], func(earlier setting) bool { return earlier.key == s.key }) {
+			return d.errorAt(s.start, s.key, "is set twice")
+		}
+		if !slices.Contains(keys[:], s.key) {
+			return d.errorAt(s.start, s.key, unknownKey(s.key))
+		}
+		if d.project != "" && loosens(s) {
+			continue
+		}
+		if err := d.set(c, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loosens reports whether a setting is one that a project's file has no say in.
+func loosens(s setting) bool {
+	return s.key == "allow" || s.key == "disable" || s.key == "undo" || strings.HasPrefix(s.key, "limits.") ||
+		s.key == "profile" && s.value.text == string(Standard)
+}
+
+func (d decoder) set(c *Config, s setting) (err error) {
+	switch s.key {
+	case "profile":
+		c.Profile = Profile(s.value.text)
+		if c.Profile != Standard && c.Profile != Strict {
+			return d.errorAt(s.start, s.key, `must be "standard" or "strict"`)
+		}
+	case "protect":
+		return d.list(&c.Protect, s, d.place)
+	case "allow":
+		return d.list(&c.Allow, s, d.place)
+	case "disable":
+		return d.list(&c.Disable, s, ruleToDisable)
+	case "packs":
+		return d.list(&c.Packs, s, func(name string) (string, error) { return name, nil })
+	case "undo":
+		c.Undo = s.value.text == "true"
+		if s.value.kind != unstable.Bool {
+			return d.errorAt(s.start, s.key, "must be true or false, without quotes")
+		}
+	case "limits":
+		if s.value.kind != unstable.Table && s.value.kind != unstable.InlineTable {
+			return d.errorAt(s.start, s.key, "must be a table, written [limits]")
+		}
+	case "limits.command_kib":
+		c.Limits.CommandKiB, err = d.number(s, MaxInputKiB)
+	case "limits.payload_kib":
+		c.Limits.PayloadKiB, err = d.number(s, MaxInputKiB)
+	case "limits.undo_save_files":
+		c.Limits.UndoSaveFiles, err = d.number(s, math.MaxInt32)
+	case "limits.undo_save_mib":
+		c.Limits.UndoSaveMiB, err = d.number(s, math.MaxInt32)
+	case "limits.undo_save_ms":
+		c.Limits.UndoSaveMS, err = d.number(s, maxSaveMS)
+	case "limits.undo_keep_days":
+		c.Limits.UndoKeepDays, err = d.number(s, maxKeepDays)
+	case "limits.undo_keep_mib":
+		c.Limits.UndoKeepMiB, err = d.number(s, math.MaxInt32)
+	}
+	return err
+}
+
+const (
+	maxSaveMS   = 5000 // a save has to end before the agent gives up on the hook
+	maxKeepDays = 36500
+)
+
+func (d decoder) number(s setting, most int) (int, error) {
+	n, err := strconv.ParseInt(s.value.text, 0, 32)
+	if s.value.kind != unstable.Integer || err != nil || n < 1 || int(n) > most {
+		return 0, d.errorAt(s.start, s.key, fmt.Sprintf("must be a whole number from 1 to %d, without quotes", most))
+	}
+	return int(n), nil
+}
+
+// list adds a setting's items to those of an earlier file.
+func (d decoder) list(to *[]string, s setting, read func(string) (string, error)) error {
+	if s.value.kind != unstable.Array || slices.ContainsFunc(s.value.items, func(v value) bool { return v.kind != unstable.String }) {
+		return d.errorAt(s.start, s.key, `must be a list of strings, as in `+s.key+` = ["a", "b"]`)
+	}
+	for _, item := range s.value.items {
+		text, err := read(item.text)
+		if err != nil {
+			return d.errorAt(item.start, s.key, `"`+rule.Printable(item.text)+`" `+err.Error())
+		}
+		if !slices.Contains(*to, text) {
+			*to = append(*to, text)
+		}
+	}
+	return nil
+}
