@@ -98,7 +98,7 @@ func (d *Disk) IsVolumeRoot(dir string) bool {
 func (d *Disk) open(path string) (*node, error) {
 	n, _, err := d.find(path)
 	if err == nil && n.Kind == paths.Link {
-		n, _, err = d.find(paths.Resolve(d, path, path, true).Path)
+		n, _, err = d.follow(path)
 	}
 	if err == nil && n.denied {
 		return nil, fs.ErrPermission
@@ -119,11 +119,7 @@ func (d *Disk) find(path string) (n *node, stored string, err error) {
 	}
 	parent, stored, err := d.find(d.os.Parent(path))
 	if err == nil && parent.Kind == paths.Link {
-		target := paths.Resolve(d, stored, stored, true)
-		if target.Kind == paths.Absent {
-			return nil, "", fs.ErrNotExist
-		}
-		parent, stored, err = d.find(target.Path)
+		parent, stored, err = d.follow(stored)
 	}
 	switch {
 	case err != nil:
@@ -135,6 +131,14 @@ func (d *Disk) find(path string) (n *node, stored string, err error) {
 		return nil, "", fs.ErrNotExist
 	}
 	return n, d.os.Join(stored, n.name), nil
+}
+
+func (d *Disk) follow(link string) (n *node, stored string, err error) {
+	target := paths.Resolve(d, link, link, true)
+	if target.Kind == paths.Absent {
+		return nil, "", fs.ErrNotExist
+	}
+	return d.find(target.Path)
 }
 
 func (d *Disk) child(parent *node, name string) *node {
