@@ -68,7 +68,7 @@ func (p *Program) sort(args []string) arguments {
 		if slices.Contains(p.valueFlags, last.name) {
 			i++
 			last.value, last.given = args[i], true
-		} else if !isFlag(args[i+1]) {
+		} else if !isFlag(args[i+1]) && !slices.Contains(p.switches, last.name) {
 			last.value, afterUnlisted = args[i+1], true
 		}
 	}

@@ -27,15 +27,16 @@ type Program struct {
 	Names         []string `toml:"names" json:"names"`
 	ValueFlags    []string `toml:"value_flags" json:"-"`
 	AttachedFlags []string `toml:"attached_flags" json:"-"`
+	Switches      []string `toml:"switches" json:"-"`
 	SingleDash    bool     `toml:"single_dash" json:"-"`
 	FlagsEndAt    int      `toml:"flags_end_at" json:"-"`
 	Unless        []string `toml:"unless" json:"-"`
 	Language      string   `toml:"language" json:"-"`
 	Scripts       []string `toml:"scripts" json:"-"`
 
-	valueFlags, attachedFlags []string
-	unless, scripts           []pattern
-	checks                    []check
+	valueFlags, attachedFlags, switches []string
+	unless, scripts                     []pattern
+	checks                              []check
 }
 
 // Rule is one kind of loss, with the commands that cause it.

@@ -54,7 +54,7 @@ func readAlternatives(text string) (all []string, rest string, err error) {
 	return append(all, current...), text, nil
 }
 
-// globs are lower-case alternatives in which * is any text, and % any text without a slash.
+// globs are lower-case alternatives in which * is any text, % any text without a slash, and \* a star.
 type globs []string
 
 func (g globs) match(text string) bool {
@@ -69,7 +69,7 @@ func (g globs) match(text string) bool {
 
 // matchGlob tracks every place in text that the glob so far can reach, so that no input makes it backtrack.
 func matchGlob(glob, text string) bool {
-	wild := strings.IndexAny(glob, "*%")
+	wild := strings.IndexAny(glob, `*%\`)
 	if wild < 0 {
 		return glob == text
 	}
@@ -78,8 +78,12 @@ func matchGlob(glob, text string) bool {
 	}
 	reached := make([]bool, len(text)+1)
 	reached[wild] = true
-	for _, c := range []byte(glob[wild:]) {
-		if c == '*' || c == '%' {
+	for at := wild; at < len(glob); at++ {
+		c := glob[at]
+		if c == '\\' && at+1 < len(glob) {
+			at++
+			c = glob[at]
+		} else if c == '*' || c == '%' {
 			for i := range len(text) {
 				reached[i+1] = reached[i+1] || reached[i] && (c == '*' || text[i] != '/')
 			}

@@ -88,13 +88,13 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 			return badValue{name, errors.New("an earlier [[program]] has this name")}
 		}
 	}
-	program.valueFlags = strings.Fields(strings.Join(program.ValueFlags, " "))
-	program.attachedFlags = strings.Fields(strings.Join(program.AttachedFlags, " "))
-	for i, name := range program.valueFlags {
+	program.valueFlags = program.flagNames(program.ValueFlags)
+	program.attachedFlags = program.flagNames(program.AttachedFlags)
+	program.switches = program.flagNames(program.Switches)
+	for _, name := range slices.Concat(program.valueFlags, program.attachedFlags, program.switches) {
 		if !isFlag(name) {
 			return badValue{name, errors.New("a flag starts with -")}
 		}
-		program.valueFlags[i] = program.spelling(name)
 	}
 	if program.Language != "" && program.Language != remoteShell && script.Reader(program.Language) == nil {
 		return badValue{program.Language, errors.New("the languages are postgres, mysql, sqlite, tsql, sql, mongodb, redis, manifest and remote-shell")}
@@ -107,6 +107,14 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 	}
 	program.scripts, err = program.parsePatterns(program.Scripts, textSlot, fileSlot, restSlot, stdinSlot)
 	return err
+}
+
+func (p *Program) flagNames(lists []string) []string {
+	names := strings.Fields(strings.Join(lists, " "))
+	for i, name := range names {
+		names[i] = p.spelling(name)
+	}
+	return names
 }
 
 func (p *Program) parsePatterns(lines []string, slots ...string) ([]pattern, error) {
