@@ -1,3 +1,5 @@
 package main
 
-type undoCommands struct{}
+type undoCommands struct {
+	Undo undoCommand `cmd:"" help:"Bring back what an agent deleted."`
+}
