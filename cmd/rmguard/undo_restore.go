@@ -50,6 +50,9 @@ func (c undoCommand) restore(a *app, store undo.Store) error {
 	printSome(a.err, "These exist now, and were left as they are:", report.Kept)
 	if len(report.Kept) > 0 {
 		a.err.Printf("For the saved versions, run: rmguard undo %s --to NEW-FOLDER\n", entry.ID)
+		if c.ID == "" && to == "" {
+			a.err.Printf("For the delete before this one, run `rmguard undo` again.\n")
+		}
 	}
 	var failures []string
 	for _, failure := range report.Failed {

@@ -27,10 +27,8 @@ func setLinkTime(string, int64) error { return nil }
 
 func clone(_, _ string) error { return errors.ErrUnsupported }
 
-// birthTime is when a file was made, in Unix nanoseconds.
-func birthTime(_ string, info fs.FileInfo) int64 {
-	return attributesOf(info).CreationTime.Nanoseconds()
-}
+// birthTime is not known: a file that takes a just-deleted name is given the old one's creation time.
+func birthTime(string, fs.FileInfo) int64 { return 0 }
 
 // isInCloud reports whether reading a file would wait for a download.
 func isInCloud(info fs.FileInfo) bool {

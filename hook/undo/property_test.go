@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 	}
 	_ = flag.Set("rapid.seed", "1")
 	_ = flag.Set("rapid.nofailfile", "true")
+	if testkit.UnderWine() {
+		_ = flag.Set("rapid.checks", "20")
+	}
 	os.Exit(m.Run())
 }
 

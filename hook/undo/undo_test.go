@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -150,7 +149,7 @@ func TestFolderMadeAgainKeepsItsNewFiles(t *testing.T) {
 
 func TestReplacedFileIsOfferedAndGoesElsewhere(t *testing.T) {
 	f := setUp(t, "earlier", "notes")
-	if info, _ := os.Lstat(f.at("notes")); birthTime(f.at("notes"), info) == 0 || runtime.GOOS == "windows" {
+	if info, _ := os.Lstat(f.at("notes")); birthTime(f.at("notes"), info) == 0 {
 		t.Skip("this volume does not tell a new file from an edited one")
 	}
 	f.delete("earlier")

@@ -50,7 +50,7 @@ func Put(t testing.TB, path, contents string) {
 // Erase removes a tree that the test made, read-only folders included.
 func Erase(t interface{ Fatal(...any) }, root string) {
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
+		if err == nil && (entry.IsDir() || UnderWine()) {
 			_ = os.Chmod(path, 0o700)
 		}
 		return nil

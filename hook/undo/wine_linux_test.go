@@ -1,0 +1,11 @@
+package undo
+
+import (
+	"testing"
+
+	"rmguard/testdata/testkit"
+)
+
+func TestUnderWine(t *testing.T) {
+	testkit.Wine{}.RunTests(t, "rmguard/hook/undo", "RandomTrees|StepsBack|MadeAgain|Nested|Pruning|LargeFile")
+}
