@@ -1,0 +1,53 @@
+package main
+
+import (
+	"slices"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/config"
+	"rmguard/hook/rule"
+)
+
+type rulesCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+func (rulesCommand) Help() string {
+	return `A refusal names its rule, and 'disable' in the config takes these ids. 'rmguard packs show' lists a pack's rules.
+
+Examples:
+
+    rmguard rules
+    rmguard rules --json`
+}
+
+type ruleState struct {
+	rule.Description
+	Disabled bool `json:"disabled"`
+}
+
+func (c rulesCommand) Run(a *app) error {
+	// The list is most needed while the config is broken by a wrong id.
+	settings, err := config.Load(host.Machine(), "")
+	if err != nil {
+		a.err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
+	}
+	var rules []ruleState
+	for _, r := range rule.All() {
+		rules = append(rules, ruleState{r, slices.Contains(settings.Disable, string(r.ID))})
+	}
+	if c.JSON {
+		return term.WriteJSON(a.out, rules)
+	}
+	for _, r := range rules {
+		note := ""
+		if r.Disabled {
+			note = a.out.Paint(term.Yellow, " (disabled)")
+		} else if !r.CanDisable {
+			note = a.out.Paint(term.Dim, " (always on)")
+		}
+		a.out.Printf("%-19s %s%s\n", r.ID, r.Refuses, note)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"time"
+
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/journal"
+	"rmguard/hook/override"
+)
+
+type suspendCommand struct {
+	For time.Duration `default:"15m" help:"How long, up to 24h."`
+}
+
+func (suspendCommand) Help() string {
+	return `Running agents see it at once, and their settings are not touched. The guard comes back by itself.
+To let one refused command through, 'rmguard allow' is safer.
+
+Examples:
+
+    rmguard suspend
+    rmguard suspend --for 1h30m`
+}
+
+func (c suspendCommand) Run(a *app) error {
+	dir, err := controlDir()
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	if err := override.Suspend(dir, c.For, now); err != nil {
+		return err
+	}
+	journal.Append(dir, journal.Event{Time: now, Kind: journal.Suspended, Reason: "for " + c.For.String()})
+	a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that sooner.\n", a.out.Paint(term.Yellow, "suspended"), now.Add(c.For).Format(time.DateTime))
+	return nil
+}
+
+type resumeCommand struct{}
+
+func (resumeCommand) Help() string {
+	return `Examples:
+
+    rmguard resume`
+}
+
+func (resumeCommand) Run(a *app) error {
+	dir, err := controlDir()
+	if err != nil {
+		return err
+	}
+	_, suspended := override.SuspendedUntil(dir, time.Now())
+	if err := override.Resume(dir); err != nil {
+		return err
+	}
+	if !suspended {
+		a.out.Printf("rmguard was not suspended.\n")
+		return nil
+	}
+	journal.Append(dir, journal.Event{Kind: journal.Resumed})
+	a.out.Printf("The suspension has ended.\n")
+	return nil
+}
