@@ -1,0 +1,70 @@
+package agents
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rmguard/cmd/internal/agents/settings"
+)
+
+var claude = Agent{
+	Name: "claude", Title: "Claude Code",
+	programs: []string{"claude"},
+	folder:   func(h Host) string { return h.pathFrom("CLAUDE_CONFIG_DIR", ".claude") },
+	file:     "settings.json",
+	reloads:  true,
+	registry: hookList{
+		format: settings.JSON{ByteOrderMark: true}, event: "PreToolUse", matcher: "Bash|PowerShell|Monitor",
+		entry: func(h Host, options []string) entry {
+			e := entry{Type: "command", Command: joinWords(posixWord(h.hookPath()), options), Timeout: timeoutSeconds, OnFailure: "block"}
+			if h.windows() {
+				// The shell there is Git Bash or PowerShell, and no quoting suits both. With args there is no shell.
+				e.Command, e.Args = h.hookPath(), argumentList(options)
+			}
+			return e
+		},
+		launch: func(h Host, e entry) []string {
+			if e.Args != nil {
+				return e.words()
+			}
+			return inShell("/bin/sh")(h, e)
+		},
+	},
+	switches: claudeSwitches,
+	offFlags: []string{"--bare", "--safe-mode"},
+	payload:  `{"session_id":"doctor","cwd":$CWD,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":$COMMAND}}`,
+}
+
+func claudeSwitches(h Host, folder string) []Finding {
+	user := filepath.Join(folder, "settings.json")
+	managed := h.systemFile("", "/etc/claude-code/managed-settings.json",
+		"/Library/Application Support/ClaudeCode/managed-settings.json", `C:\Program Files\ClaudeCode\managed-settings.json`)
+	files := slices.Concat([]string{user}, h.projectFiles(".claude/settings.json", ".claude/settings.local.json"), []string{managed})
+	return slices.Concat(
+		settingIs("true", files, "disableAllHooks"),
+		settingIs("true", []string{managed}, "allowManagedHooksOnly"),
+		variablesSet("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
+		claudeWrongTypes(user),
+	)
+}
+
+// claudeWrongTypes looks at the well-known keys, since one value of the wrong type makes Claude Code drop the file.
+func claudeWrongTypes(path string) (found []Finding) {
+	for _, kind := range []struct {
+		name, starts string
+		keys         []string
+	}{
+		{"a number", "0123456789", []string{"cleanupPeriodDays"}},
+		{"a string", `"`, []string{"model", "apiKeyHelper", "outputStyle", "language"}},
+		{"true or false", "tf", []string{"disableAllHooks", "includeCoAuthoredBy", "alwaysThinkingEnabled", "enableAllProjectMcpServers"}},
+		{"an object", "{", []string{"env", "permissions", "statusLine", "enabledPlugins", "sandbox"}},
+	} {
+		for _, key := range kind.keys {
+			if value, _ := lastSetting([]string{path}, key); value != "" && !strings.Contains(kind.starts, value[:1]) {
+				found = append(found, fileDropped(path, key+" is not "+kind.name))
+			}
+		}
+	}
+	return found
+}
