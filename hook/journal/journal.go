@@ -57,8 +57,8 @@ func Files(dir string) []string {
 	return []string{log.Previous, log.Current}
 }
 
-// Append logs an event, with secrets masked and long text cut. It reports no failure and takes no lock, because the
-// log must never change or delay a verdict.
+// Append logs an event, with secrets masked and long text cut. It reports no failure, because the log must never
+// change a verdict.
 func Append(dir string, e Event) {
 	if dir == "" {
 		return

@@ -46,6 +46,7 @@ func appendWith(path string, flags int, record []byte) (end int64, err error) {
 		return 0, err
 	}
 	defer syscall.Close(fd)
+	defer takeTurn(fd)()
 	if n, err := syscall.Write(fd, record); err != nil {
 		return 0, err
 	} else if n < len(record) {
