@@ -1,0 +1,103 @@
+// Package doctor gathers everything that decides whether this machine is protected.
+package doctor
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/release"
+	"rmguard/hook/config"
+	"rmguard/hook/override"
+	"rmguard/hook/packs"
+	"rmguard/shells/paths"
+)
+
+// Report is what status and doctor print.
+type Report struct {
+	Version        int              `json:"version"` // of this format
+	Release        string           `json:"release"`
+	Folder         string           `json:"folder"`
+	OK             bool             `json:"ok"` // no finding, here or of an agent, is a problem
+	Profile        config.Profile   `json:"profile"`
+	SuspendedUntil *time.Time       `json:"suspended_until"`
+	Agents         []agents.Status  `json:"agents"`
+	Findings       []agents.Finding `json:"findings"` // those that concern every agent
+}
+
+// Glance only reads settings.
+func Glance(h agents.Host, m paths.Machine) Report {
+	r, _ := survey(h, m, (*agents.Agent).Status)
+	return r.concluded()
+}
+
+// Examine also hashes the binaries, parses the packs and launches the hook.
+func Examine(h agents.Host, m paths.Machine) Report {
+	r, settings := survey(h, m, (*agents.Agent).Prove)
+	r.Findings = append(r.Findings, agents.CheckBinaries(h.Dir)...)
+	if err := packs.Load(settings.Packs, filepath.Join(h.Dir, "packs")).Check(); err != nil {
+		for line := range strings.Lines(err.Error()) {
+			r.add("bad-pack", agents.Problem, strings.TrimSpace(line), "correct the pack, or the list of packs in the config")
+		}
+	}
+	return r.concluded()
+}
+
+func survey(h agents.Host, m paths.Machine, inspect func(*agents.Agent, agents.Host) agents.Status) (Report, config.Config) {
+	all := agents.All()
+	r := Report{Version: 1, Release: release.Version, Folder: h.Dir, Agents: make([]agents.Status, len(all)), Findings: []agents.Finding{}}
+	var inspections sync.WaitGroup
+	for i, a := range all {
+		inspections.Go(func() { r.Agents[i] = inspect(a, h) })
+	}
+	inspections.Wait()
+	if !slices.ContainsFunc(r.Agents, func(s agents.Status) bool { return s.Found }) {
+		r.add("no-agent", agents.Warning, "no coding agent was found", "install one, then run rmguard install")
+	}
+
+	workspace := m.OS().Clean(h.Workspace())
+	settings, err := config.Load(m, workspace)
+	r.Profile = settings.Profile
+	if err != nil {
+		r.add("bad-config", agents.Problem, err.Error(), "correct that line; until then every delete is refused")
+	}
+	if keys := config.Ignored(m, workspace); len(keys) > 0 {
+		message := fmt.Sprintf("%s can only tighten, so these keys are ignored: %s", filepath.Join(h.Workspace(), config.ProjectFile), strings.Join(keys, ", "))
+		r.add("ignored-keys", agents.Warning, message, "move them to "+filepath.Join(h.Dir, config.UserFile)+" if you want them")
+	}
+
+	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {
+		r.SuspendedUntil = &until
+		r.add("suspended", agents.Problem, "rmguard is suspended until "+until.Local().Format(time.DateTime), "rmguard resume")
+		for i, s := range r.Agents {
+			if s.State == agents.Protected {
+				r.Agents[i].State = agents.Suspended
+			}
+		}
+	}
+	return r, settings
+}
+
+func (r *Report) add(id string, severity agents.Severity, message, fix string) {
+	r.Findings = append(r.Findings, agents.Finding{ID: id, Severity: severity, Message: message, Fix: fix})
+}
+
+func (r Report) concluded() Report {
+	r.OK = !agents.HasProblem(r.Findings) && !slices.ContainsFunc(r.Agents, func(s agents.Status) bool { return agents.HasProblem(s.Findings) })
+	return r
+}
+
+// Repairs says whether installing again would mend anything, and for which agents.
+func (r Report) Repairs() (names []string, worthwhile bool) {
+	fixable := func(f agents.Finding) bool { return f.Fixable }
+	for _, s := range r.Agents {
+		if slices.ContainsFunc(s.Findings, fixable) {
+			names = append(names, s.Name)
+		}
+	}
+	return names, len(names) > 0 || slices.ContainsFunc(r.Findings, fixable)
+}
