@@ -72,10 +72,18 @@ func checkRules(text string) error {
 	return nil
 }
 
+var sandboxLines = []string{`approval_policy = "on-request"`, `sandbox_mode = "workspace-write"`}
+
 // withSandbox leaves alone a setting that is already tighter.
 func withSandbox(text string) (string, error) {
 	config, err := parseTOML(text)
-	if err == nil && config["approval_policy"] != "untrusted" {
+	approvals := config["approval_policy"] == "on-request" || config["approval_policy"] == "untrusted"
+	sandbox := config["sandbox_mode"] == "workspace-write" || config["sandbox_mode"] == "read-only"
+	if err != nil || approvals && sandbox {
+		return text, err
+	}
+	text = withoutOurLines(text, CodexSandbox)
+	if config["approval_policy"] != "untrusted" {
 		text, err = setString(text, CodexSandbox, nil, "approval_policy", "on-request")
 	}
 	if err == nil && config["sandbox_mode"] != "read-only" {

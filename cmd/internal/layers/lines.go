@@ -13,6 +13,7 @@ import (
 const (
 	markStart   = " # added by rmguard ("
 	inPlaceOf   = " in place of: "
+	firstInLine = " at the start of the braces"
 	withNewline = " with the line break above"
 )
 
@@ -51,12 +52,18 @@ func withoutOurLines(text string, layer Name) string {
 		ours, how, marked := strings.Cut(line, mark(layer))
 		old, replaced := strings.CutPrefix(how, inPlaceOf)
 		switch {
+		case marked && layer == CodexSandbox && !slices.Contains(sandboxLines, ours):
+			line = ours + lineBreak(text) // the user has chosen another value since
+		case strings.HasPrefix(how, firstInLine):
+			line = inlineBashEnv.ReplaceAllString(ours, "{") + how[len(firstInLine):]
 		case replaced:
 			line = old
 		case marked && strings.HasPrefix(ours, "[") && startsWithKey.MatchString(rest):
 			line = ours + lineBreak(text) // the user has put keys in our table
+		case strings.HasPrefix(how, withNewline):
+			joinAbove, rest = rest == "", startsWithOurs.ReplaceAllString(rest, "${1}"+withNewline+"${2}") // which inherits it
+			continue
 		case marked:
-			joinAbove = rest == "" && strings.HasPrefix(how, withNewline)
 			continue
 		}
 		if joinAbove {
@@ -69,7 +76,11 @@ func withoutOurLines(text string, layer Name) string {
 
 const byteOrderMark = "\ufeff"
 
-var startsWithKey = regexp.MustCompile(`\A(\s*#.*\n)*\s*[^\s\[#]`)
+var (
+	startsWithKey  = regexp.MustCompile(`\A(\s*#.*\n)*\s*[^\s\[#]`)
+	startsWithOurs = regexp.MustCompile(`\A(.*` + regexp.QuoteMeta(markStart) + `[a-z-]+\))(\r?\n)`)
+	inlineBashEnv  = regexp.MustCompile(`\{ (set\.)?BASH_ENV = "[^"]*"[, ]`)
+)
 
 // ownHeader starts each file that is wholly ours, after the comment sign.
 const ownHeader = " Written by `rmguard install`, which replaces any edits. `rmguard uninstall` removes it.\n"

@@ -55,6 +55,9 @@ func (r *record) keep(p placed, before settings.File) error {
 	}
 	_, err := os.Lstat(filepath.Dir(p.Path))
 	p.MadeFile, p.MadeFolder = !before.Exists, err != nil
+	if at := slices.IndexFunc(r.Parts, func(other placed) bool { return other.Path == p.Path }); at >= 0 {
+		p.MadeFile, p.MadeFolder = r.Parts[at].MadeFile, r.Parts[at].MadeFolder // whichever layer leaves last clears up
+	}
 	r.Parts = append(r.Parts, p)
 	return r.save()
 }

@@ -63,19 +63,20 @@ func oneLineEdits(text string, layer Name, path []string, pair string) (edits []
 	dotted := func(tables []string) string { return strings.Join(append(slices.Clone(tables), pair), ".") }
 	for line := range strings.Lines(text) {
 		end := start + len(line)
-		replace := func(with string) {
-			edits = append(edits, text[:start]+with+mark(layer)+inPlaceOf+line+text[end:])
-		}
 		name := strings.TrimLeft(line, " \t[\"'")
-		switch at := slices.IndexFunc(path, func(key string) bool { return strings.HasPrefix(name, key) }); {
+		switch onPath := slices.ContainsFunc(path, func(key string) bool { return strings.HasPrefix(name, key) }); {
 		case strings.HasPrefix(name, key) && len(path) == 0:
-			replace(pair)
-		case at >= 0 && strings.Contains(line, "{"):
-			open := strings.LastIndexByte(line, '{') + 1
-			for _, separator := range []string{",", " "} {
-				replace(line[:open] + " " + pair + separator + strings.TrimRight(line[open:], "\r\n"))
+			edits = append(edits, text[:start]+pair+mark(layer)+inPlaceOf+line+text[end:])
+		case onPath && strings.Contains(line, "{"):
+			stop := start + len(strings.TrimRight(line, "\r\n"))
+			for open := start + 1; open <= stop; open++ {
+				for _, entry := range []string{pair + ",", pair + " ", dotted(path[1:]) + ",", dotted(path[1:]) + " "} {
+					if text[open-1] == '{' {
+						edits = append(edits, text[:open]+" "+entry+text[open:stop]+mark(layer)+firstInLine+text[stop:])
+					}
+				}
 			}
-		case at >= 0 && strings.HasSuffix(line, "\n"):
+		case onPath && strings.HasSuffix(line, "\n"):
 			for depth := len(path); depth > 0; depth-- {
 				edits = append(edits, added(end, dotted(path[depth:])))
 			}
