@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/alecthomas/kong"
+
+	"rmguard/cmd/internal/release"
+	"rmguard/cmd/internal/term"
+)
+
+type versionCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+type versionReport struct {
+	Version  string `json:"version"`
+	OS       string `json:"os"`
+	Arch     string `json:"arch"`
+	Location string `json:"location"`
+}
+
+func (versionCommand) Help() string {
+	return `A build from source is called "dev". --json also gives the location that update uses.
+
+Examples:
+
+  rmguard version
+  rmguard version --json`
+}
+
+func (c *versionCommand) Run(a *app) error {
+	if c.JSON {
+		return term.WriteJSON(a.out, versionReport{release.Version, runtime.GOOS, runtime.GOARCH, release.Location})
+	}
+	a.out.Printf("%s\n", versionLine())
+	return nil
+}
+
+func versionLine() string {
+	return "rmguard " + release.Version + " " + runtime.GOOS + "/" + runtime.GOARCH
+}
+
+type versionFlag bool
+
+// BeforeReset runs before kong asks for a command.
+func (versionFlag) BeforeReset(parser *kong.Kong) error {
+	_, err := fmt.Fprintln(parser.Stdout, versionLine())
+	if err == nil {
+		parser.Exit(0)
+	}
+	return err
+}
