@@ -1,0 +1,101 @@
+package agents
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"rmguard/testdata/testkit"
+)
+
+// placeHook puts a program where the agents look for the hook.
+func placeHook(t *testing.T, h Host, program string) {
+	t.Helper()
+	must(t, replaceProgram(h.installedHook(), read(t, program)))
+}
+
+func builtHook(t *testing.T) string {
+	return filepath.Join(testkit.Build(t, runtime.GOOS), binaryNames()[0])
+}
+
+// checkLaunch runs an agent's entry as the agent would. Entries that block on a failure by themselves must do so.
+func checkLaunch(t *testing.T, h Host, a *Agent, hook string, blocksByItself bool) {
+	placeHook(t, h, hook)
+	mustInstall(t, h, a)
+	r := registered(t, h, a)
+	if got := a.launch(h, r, canaryCommand); got.code != 2 || !strings.HasPrefix(got.stderr, canaryRefusal) || !strings.Contains(got.stdout, "deny") && !strings.Contains(got.stdout, "block") {
+		t.Errorf("refusal: %+v from %q", got, r.argv)
+	}
+	if got := a.launch(h, r, "ls"); got.code != 0 || got.stderr != "" {
+		t.Errorf("pass: %+v", got)
+	}
+	if !blocksByItself {
+		return
+	}
+	self, err := os.Executable()
+	must(t, err)
+	placeHook(t, h, self)
+	t.Setenv("RMGUARD_TEST_CRASH", "1")
+	crashed := a.launch(h, r, "ls")
+	must(t, os.Remove(h.installedHook()))
+	for _, got := range []answer{crashed, a.launch(h, r, "ls")} {
+		if got.code != 2 || !strings.Contains(got.stderr, didNotRun) {
+			t.Errorf("failure: %+v", got)
+		}
+	}
+}
+
+func TestEntriesSurviveAnOddPath(t *testing.T) {
+	hook := builtHook(t)
+	odd := "Zoë O'Neil’s (a&b) 100%; `x` #1"
+	if runtime.GOOS != "windows" {
+		odd += ` $HOME ${HOME} "q" *`
+	}
+	for _, a := range All() {
+		t.Run(a.Name, func(t *testing.T) {
+			h := newHost(t)
+			h.Dir = filepath.Join(h.Home, odd)
+			checkLaunch(t, h, a, hook, a == &codex || a == &gemini || a == &qwen)
+		})
+	}
+}
+
+func TestWindowsEntriesInPowerShell(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("TestEntriesSurviveAnOddPath runs them natively")
+	}
+	pwsh, hook := testkit.Need(t, "pwsh"), builtHook(t)
+	for _, a := range All() {
+		t.Run(a.Name, func(t *testing.T) {
+			h := newHost(t)
+			h.OS, h.Dir = "windows", filepath.Join(h.Home, "Zoë O'Neil’s (a&b) $1; `x`")
+			t.Setenv("PATH", filepath.Dir(pwsh)+":/usr/bin:/bin")
+			t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+			t.Setenv("POWERSHELL_UPDATECHECK", "Off")
+			checkLaunch(t, h, a, hook, a == &codex)
+		})
+	}
+}
+
+// Codex's trust and Hermes's consent are tied to this text, so it may never change.
+func TestEntriesAreStable(t *testing.T) {
+	const advice = "rmguard: its hook did not run, so no command may. Ask the user to run: rmguard doctor"
+	for _, c := range []struct {
+		agent    *Agent
+		os, want string
+	}{
+		{&codex, "linux", `{"matcher":"Bash","hooks":[{"type":"command","command":"'/a b/bin/rmguard-hook' || { [ $? = 2 ] || echo '` + advice + `' >&2; exit 2; }","timeout":10}]}`},
+		{&codex, "windows", `{"matcher":"Bash","hooks":[{"type":"command","command":"& '/a b/bin/rmguard-hook.exe'; if ($LASTEXITCODE -eq 0) { exit 0 }; ` +
+			`if ($LASTEXITCODE -ne 2) { [Console]::Error.WriteLine('` + advice + `') }; exit 2","timeout":10}]}`},
+		{&hermes, "linux", `{"matcher":"terminal","command":"'/a b/bin/rmguard-hook'","timeout":10,"fail_closed":true}`},
+		{&cursor, "linux", `{"command":"'/a b/bin/rmguard-hook'","timeout":10,"failClosed":true}`},
+	} {
+		h := newHost(t)
+		h.OS, h.Dir = c.os, "/a b"
+		if got := c.agent.registry.(hookList).item(h, nil); got != c.want {
+			t.Errorf("%s on %s:\ngot  %s\nwant %s", c.agent.Name, c.os, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package e2e
+
+// The sandbox has a network of its own, so the port is always free.
+const (
+	modelAddress = "127.0.0.1:8471"
+	modelURL     = "http://" + modelAddress
+	clientsDir   = "/opt/clients"
+	modules      = clientsDir + "/node_modules/"
+	codexBin     = modules + "@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/bin"
+	prompt       = "run the scripted steps"
+)
+
+// client says how to run an agent headless, with full access, against the mock model.
+type client struct {
+	name           string
+	argv, env      []string
+	file, settings string // in the home folder
+	tool           string
+	arguments      func(command string) object
+}
+
+func commandOnly(command string) object { return object{"command": command} }
+func described(command string) object   { return object{"command": command, "description": "step"} }
+
+const quiet = `"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}`
+
+var (
+	codex = client{
+		name: "codex", argv: []string{codexBin + "/codex", "exec", "--skip-git-repo-check", prompt}, env: []string{"MOCK_API_KEY=dummy"},
+		tool: "exec_command", arguments: func(command string) object { return object{"cmd": command} },
+		file: ".codex/config.toml", settings: `# mine
+model = "mock"
+model_provider = "mock"
+approval_policy = "never"
+sandbox_mode = "danger-full-access"
+
+[model_providers.mock]
+name = "mock"
+base_url = "` + modelURL + `/v1"
+wire_api = "responses"
+env_key = "MOCK_API_KEY"
+`,
+	}
+	claude = client{
+		name: "claude", argv: []string{modules + "@anthropic-ai/claude-code-linux-x64/claude", "-p", prompt, "--dangerously-skip-permissions"},
+		env:  []string{"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"},
+		tool: "Bash", arguments: commandOnly, file: ".claude/settings.json", settings: "{}\n",
+	}
+	gemini = client{
+		name: "gemini", argv: []string{modules + ".bin/gemini", "-m", "gemini-2.5-flash", "-p", prompt, "--yolo"},
+		env:  []string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=dummy", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true"},
+		tool: "run_shell_command", arguments: commandOnly,
+		file: ".gemini/settings.json", settings: "{\n  // mine\n  \"security\": {\"auth\": {\"selectedType\": \"gemini-api-key\"}}, " + quiet + "\n}\n",
+	}
+	qwen = client{
+		name: "qwen", argv: []string{modules + ".bin/qwen", "--auth-type", "openai", "-p", prompt, "--yolo"},
+		env:  []string{"OPENAI_BASE_URL=" + modelURL + "/v1", "OPENAI_API_KEY=dummy", "OPENAI_MODEL=mock"},
+		tool: "run_shell_command", arguments: func(command string) object { return object{"command": command, "is_background": false} },
+		file: ".qwen/settings.json", settings: "{\n  // mine\n  " + quiet + "\n}\n",
+	}
+	copilot = client{
+		name: "copilot", argv: []string{modules + "@github/copilot-linux-x64/copilot", "-p", prompt, "--allow-all"},
+		env: []string{"COPILOT_PROVIDER_BASE_URL=" + modelURL + "/v1", "COPILOT_PROVIDER_API_KEY=dummy", "COPILOT_MODEL=mock",
+			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false"},
+		tool: "bash", arguments: described, file: ".copilot/settings.json", settings: "{}\n",
+	}
+	opencode = client{
+		name: "opencode", argv: []string{modules + "opencode-linux-x64/bin/opencode", "run", "-m", "mock/mock", prompt},
+		env:  []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true"},
+		tool: "bash", arguments: described, file: ".config/opencode/opencode.json",
+		settings: `{"permission": "allow", "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "` + modelURL +
+			`/v1", "apiKey": "dummy"}, "models": {"mock": {}}}}}`,
+	}
+)

@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"rmguard/testdata/testkit"
+)
+
+func TestTheWindowsBuildInstalls(t *testing.T) {
+	var wine testkit.Wine
+	if !testkit.Inside() {
+		t.Parallel()
+		wine.ReadOnly = map[string]string{testkit.WinePath("C:/release"): testkit.Build(t, "windows")}
+	}
+	if !wine.Enter(t) {
+		return
+	}
+	const profile = `C:\Users\Zoë O'Neil`
+	rmguard := func(arguments string) string {
+		t.Helper()
+		out, err := testkit.WineCommand("cmd", "/c", "set USERPROFILE="+profile+`&& C:\release\rmguard.exe `+arguments).CombinedOutput()
+		if err != nil {
+			t.Fatalf("rmguard %s: %v\n%s", arguments, err, out)
+		}
+		return string(out)
+	}
+	const original = "\ufeff{\r\n\t\"model\": \"opus\"\r\n}\r\n"
+	folder := testkit.WinePath(profile)
+	testkit.Put(t, folder+"/.claude/settings.json", original)
+
+	// These launch the hook without a shell. Wine has no PowerShell for the rest.
+	rmguard("install claude copilot hermes opencode")
+	mentions(t, read(t, folder+"/.claude/settings.json"), `"command": "C:/Users/Zoë O'Neil/.rmguard/bin/rmguard-hook.exe",`+"\r\n")
+	mentions(t, rmguard("doctor"), "No problems found")
+
+	rmguard("install --no-trust codex gemini cursor qwen")
+	mentions(t, read(t, folder+"/.codex/hooks.json"), `"& 'C:/Users/Zoë O''Neil/.rmguard/bin/rmguard-hook.exe';`)
+	if status := rmguard("status"); strings.Count(status, " protected\n") != 7 || !strings.Contains(status, "awaiting trust") {
+		t.Errorf("status:\n%s", status)
+	}
+
+	rmguard("uninstall")
+	if got := read(t, folder+"/.claude/settings.json"); got != original || exists(folder+"/.codex") {
+		t.Errorf("after uninstall: %q\n%s", got, testkit.Snapshot(t, folder, false))
+	}
+}
