@@ -18,8 +18,8 @@ type doctorCommand struct {
 
 func (doctorCommand) Help() string {
 	return `Launches the hook as each agent does, with a harmless test command, and expects a refusal. It also checks the
-binaries, the config, the packs, Codex's trust and the settings that turn hooks off. Run it in a project to check that
-project's settings too. It exits 1 when it finds a problem.
+binaries, the config, the packs, the layers, Codex's trust and the settings that turn hooks off. Run it in a project to
+check that project's settings too. It exits 1 when it finds a problem.
 
 --fix never changes a setting of yours, and does not end a suspension.
 
@@ -36,7 +36,10 @@ func (c doctorCommand) Run(a *app) error {
 	}
 	report := doctor.Examine(h, host.Machine())
 	if names, worthwhile := report.Repairs(); c.Fix && worthwhile {
-		c.repair(*a, h, names)
+		c.repair(*a, h, installCommand{Agents: names})
+		if names, broken := report.BrokenShims(); broken {
+			c.repair(*a, h, installCommand{Agents: names, Shim: true})
+		}
 		report = doctor.Examine(h, host.Machine())
 	}
 	if err := printHealth(a.out, report, c.JSON); err != nil {
@@ -52,12 +55,12 @@ func (c doctorCommand) Run(a *app) error {
 }
 
 // repair only reports a failure, since the examination that follows shows what is still wrong.
-func (c doctorCommand) repair(a app, h agents.Host, names []string) {
+func (c doctorCommand) repair(a app, h agents.Host, again installCommand) {
 	if c.JSON {
 		a.out = term.Output{Writer: io.Discard}
 	}
-	chosen, _ := agents.Named(names)
-	if err := (installCommand{}).install(&a, h, chosen); err != nil && !errors.As(err, new(exitStatus)) {
+	chosen, _ := agents.Named(again.Agents)
+	if err := again.install(&a, h, chosen); err != nil && !errors.As(err, new(exitStatus)) {
 		a.err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
 	}
 	a.out.Printf("\n")

@@ -1,14 +1,15 @@
 package main
 
 import (
+	"bufio"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
+	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
 )
 
@@ -16,6 +17,11 @@ type installCommand struct {
 	Agents  []string `arg:"" optional:"" name:"agent" help:"codex, claude, gemini, cursor, hermes, copilot, qwen or opencode. The default is every one found."`
 	NoTrust bool     `help:"Only register the hook, and leave approving it in Codex and Hermes to you."`
 	DryRun  bool     `help:"Show the changes as a diff, and make none."`
+
+	Shim        bool `help:"Also put an rm that trashes instead of deleting on the agents' PATH."`
+	Interactive bool `help:"As --shim, and on the PATH of your own shell too."`
+	Strict      bool `help:"Set up the strict profile, the shim, an rm alias, and Codex's rules and sandbox."`
+	Yes         bool `short:"y" help:"With --strict, change Codex's sandbox and approval settings without asking."`
 }
 
 func (installCommand) Help() string {
@@ -26,7 +32,8 @@ Examples:
 
     rmguard install
     rmguard install codex claude
-    rmguard install --dry-run`
+    rmguard install --shim
+    rmguard install --strict --dry-run`
 }
 
 func (c installCommand) Run(a *app) error {
@@ -70,14 +77,20 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 
 	var worst exitStatus
 	var restart []string
+	var hooked []*agents.Agent
 	for _, agent := range chosen {
 		result, err := installer.Install(agent)
-		switch {
-		case err != nil:
-			printAgentError(a, agent, err)
+		if err != nil {
+			printFailure(a.err, agent.Name, err)
 			worst = exitError
+			continue
+		}
+		switch hooked = append(hooked, agent); {
+		case c.DryRun && len(result.Changes)+len(result.Notes) == 0:
+			a.out.Printf("%s: the hook is in place\n", agent.Name)
 		case c.DryRun:
-			printPlan(a, agent, result)
+			printDiffs(a.out, result.Changes...)
+			printNotes(a.out, agent.Name, result.Notes)
 		default:
 			status := agent.Status(h)
 			printAgentStatus(a.out, status)
@@ -89,6 +102,9 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 			}
 		}
 	}
+	if !c.addLayers(a, h, hooked) {
+		worst = exitError
+	}
 	if len(restart) > 0 {
 		a.out.Printf("Sessions that are already running are not protected until you restart them: %s.\n", strings.Join(restart, ", "))
 	}
@@ -98,34 +114,33 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	return nil
 }
 
-func printAgentError(a *app, agent *agents.Agent, err error) {
-	for line := range strings.Lines(err.Error()) {
-		a.err.Printf("rmguard: %s: %s\n", agent.Name, rule.Printable(strings.TrimSpace(line)))
+// addLayers reports its own errors, and returns whether there were none.
+func (c installCommand) addLayers(a *app, h agents.Host, chosen []*agents.Agent) bool {
+	result, err := layers.Install(h, layers.Request{
+		Agents: chosen, Shim: c.Shim, Interactive: c.Interactive, Strict: c.Strict, DryRun: c.DryRun,
+		Confirm: func(change agents.Change) bool { return c.confirmSandbox(a, change) },
+	})
+	if c.DryRun {
+		printDiffs(a.out, result.Changes...)
+	} else {
+		printChanged(a.out, "layers", "changed", result.Changes)
 	}
+	printNotes(a.out, "layers", result.Notes)
+	printFailure(a.err, "layers", err)
+	return err == nil
 }
 
-func printPlan(a *app, agent *agents.Agent, result agents.Result) {
-	if len(result.Changes)+len(result.Notes) == 0 {
-		a.out.Printf("%s: nothing to change\n", agent.Name)
+func (c installCommand) confirmSandbox(a *app, change agents.Change) bool {
+	a.out.Printf("--strict would keep Codex inside the workspace, and make it ask before it leaves:\n")
+	printDiffs(a.out, change)
+	switch {
+	case c.Yes:
+		return true
+	case !term.IsTerminal(a.in):
+		a.out.Printf("There is no terminal to ask at. Add --yes to accept this.\n")
+		return false
 	}
-	for _, change := range result.Changes {
-		printDiff(a, change.After.Path, change.Before.Text, change.After.Text)
-	}
-	printAgentNotes(a, agent, result)
-}
-
-func printAgentNotes(a *app, agent *agents.Agent, result agents.Result) {
-	for _, note := range result.Notes {
-		a.out.Printf("%s: %s\n", agent.Name, rule.Printable(note))
-	}
-}
-
-func printDiff(a *app, path, before, after string) {
-	for line := range strings.Lines(udiff.Unified(path, path, before, after)) {
-		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for i, cell := range cells {
-			cells[i] = rule.Printable(cell)
-		}
-		a.out.Printf("%s\n", strings.Join(cells, "\t"))
-	}
+	a.err.Printf("Make this change? [y/N] ")
+	answer, _ := bufio.NewReader(a.in).ReadString('\n')
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

@@ -6,6 +6,7 @@ import (
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/agents/doctor"
 	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
 )
@@ -46,6 +47,10 @@ func printHealth(out term.Output, report doctor.Report, asJSON bool) error {
 	}
 	if len(absent) > 0 {
 		out.Printf("%s\n", out.Paint(term.Dim, "not found: "+strings.Join(absent, ", ")))
+	}
+	for _, layer := range report.Layers {
+		colour := map[layers.State]term.Colour{layers.On: term.Green, layers.Off: term.Dim, layers.Broken: term.Red}[layer.State]
+		out.Printf("layer %-24s %s\n", strings.TrimSpace(string(layer.Name)+" "+layer.Agent), out.Paint(colour, string(layer.State)))
 	}
 	printFindings(out, "", report.Findings)
 	return nil

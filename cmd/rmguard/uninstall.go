@@ -2,6 +2,7 @@ package main
 
 import (
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/layers"
 	"rmguard/hook/rule"
 )
 
@@ -10,8 +11,8 @@ type uninstallCommand struct {
 }
 
 func (uninstallCommand) Help() string {
-	return `Removes what install added to the agents' settings, and nothing else. The binaries, your config, the log and
-what undo has saved stay in ~/.rmguard, since running sessions still call the hook.
+	return `Removes what install added, the shim and the strict layers too, and nothing else. The binaries, your config,
+the log and what undo has saved stay in ~/.rmguard, since running sessions still call the hook.
 
 Examples:
 
@@ -28,9 +29,6 @@ func (c uninstallCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if len(chosen) == 0 {
-		chosen = agents.All()
-	}
 	if err := h.CheckOwner(); err != nil {
 		return err
 	}
@@ -42,17 +40,23 @@ func (c uninstallCommand) Run(a *app) error {
 
 	var removed bool
 	var failure error
-	for _, agent := range chosen {
-		result, err := installer.Uninstall(agent)
+	report := func(subject string, result agents.Result, err error) {
+		printChanged(a.out, subject, "removed from", result.Changes)
+		printNotes(a.out, subject, result.Notes)
+		printFailure(a.err, subject, err)
+		removed = removed || len(result.Changes) > 0
 		if err != nil {
-			printAgentError(a, agent, err)
 			failure = exitStatus(exitError)
 		}
-		for _, change := range result.Changes {
-			a.out.Printf("%s: removed from %s\n", agent.Name, rule.Printable(change.Before.Path))
-			removed = true
-		}
-		printAgentNotes(a, agent, result)
+	}
+	result, err := layers.Uninstall(h, chosen)
+	report("layers", result, err)
+	if len(chosen) == 0 {
+		chosen = agents.All()
+	}
+	for _, agent := range chosen {
+		result, err := installer.Uninstall(agent)
+		report(agent.Name, result, err)
 	}
 	switch {
 	case failure != nil:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
 	"rmguard/hook/config"
 	"rmguard/hook/override"
@@ -26,7 +27,8 @@ type Report struct {
 	Profile        config.Profile   `json:"profile"`
 	SuspendedUntil *time.Time       `json:"suspended_until"`
 	Agents         []agents.Status  `json:"agents"`
-	Findings       []agents.Finding `json:"findings"` // those that concern every agent
+	Layers         []layers.Status  `json:"layers,omitempty"` // from Examine only
+	Findings       []agents.Finding `json:"findings"`         // those that concern every agent
 }
 
 // Glance only reads settings.
@@ -35,7 +37,7 @@ func Glance(h agents.Host, m paths.Machine) Report {
 	return r.concluded()
 }
 
-// Examine also hashes the binaries, parses the packs and launches the hook.
+// Examine also hashes the binaries, parses the packs, checks the layers and launches the hook.
 func Examine(h agents.Host, m paths.Machine) Report {
 	r, settings := survey(h, m, (*agents.Agent).Prove)
 	r.Findings = append(r.Findings, agents.CheckBinaries(h.Dir)...)
@@ -44,7 +46,40 @@ func Examine(h agents.Host, m paths.Machine) Report {
 			r.add("bad-pack", agents.Problem, strings.TrimSpace(line), "correct the pack, or the list of packs in the config")
 		}
 	}
+	r.addLayers(h)
 	return r.concluded()
+}
+
+func (r *Report) addLayers(h agents.Host) {
+	var err error
+	if r.Layers, err = layers.Report(h); err != nil {
+		r.add("bad-manifest", agents.Problem, err.Error(), "rmguard update")
+	}
+	for _, layer := range r.Layers {
+		if layer.State != layers.Broken {
+			continue
+		}
+		// Mending a strict layer means --strict, which would also bring back those that the user has dropped.
+		finding := agents.Finding{ID: "layer-broken", Severity: agents.Problem, Message: layer.Problem, Fix: layer.Fix, Fixable: layer.Name == layers.Shim}
+		if layer.Name == layers.CodexSandbox {
+			finding.Severity = agents.Warning // Codex's own menu changes it.
+		}
+		if !slices.Contains(r.Findings, finding) {
+			r.Findings = append(r.Findings, finding)
+		}
+	}
+}
+
+// BrokenShims says whether the shim needs installing again, and for which agents.
+func (r Report) BrokenShims() (names []string, broken bool) {
+	for _, layer := range r.Layers {
+		if layer.Name == layers.Shim && layer.State == layers.Broken {
+			if broken = true; layer.Agent != "" {
+				names = append(names, layer.Agent)
+			}
+		}
+	}
+	return names, broken
 }
 
 func survey(h agents.Host, m paths.Machine, inspect func(*agents.Agent, agents.Host) agents.Status) (Report, config.Config) {

@@ -1,0 +1,66 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"rmguard/testdata/testkit"
+)
+
+func TestUndoBringsBackWhatAnAgentDeleted(t *testing.T) {
+	for _, c := range []client{codex, claude} {
+		t.Run(c.name, func(t *testing.T) {
+			testkit.Need(t, "python3")
+			if !enter(t, c, testkit.Sandbox{}) {
+				return
+			}
+			const src = project + "/src"
+			run(t, 0, "sh", "-ec", `mkdir -p src/lib src/empty; echo one >src/main.c; echo 'exit' >'src/lib/a b é.sh'; chmod 750 src/lib/*
+				ln -s main.c src/link; git add src; git -c user.name=dev -c user.email=dev@localhost commit -qm first
+				echo edited >>src/main.c; echo new >src/untracked.c`)
+			before := testkit.Snapshot(t, src, true)
+			run(t, 0, "rmguard", "install")
+			for _, command := range []string{"rm -r src", "find src -delete", `python3 -c "import shutil; shutil.rmtree('src')"`} {
+				if told := c.session(t, step{command: command}); exists(src) {
+					t.Fatalf("%s did not run: %s", command, told)
+				}
+				run(t, 0, "rmguard", "undo")
+				if after := testkit.Snapshot(t, src, true); after != before {
+					t.Fatalf("after %s and undo:\n%s\nbefore:\n%s", command, after, before)
+				}
+			}
+		})
+	}
+}
+
+func TestTheShimStopsWhatCodexTypesIntoAShell(t *testing.T) {
+	if !enter(t, codex, testkit.Sandbox{}) {
+		return
+	}
+	typeIn := func() string {
+		return codex.session(t, step{command: "bash --norc", extra: object{"tty": true, "yield_time_ms": 500}},
+			step{tool: "write_stdin", extra: object{"session_id": "$SESSION", "chars": "rm -r ~/Documents; exit\n", "yield_time_ms": 20000}})[1]
+	}
+	run(t, 0, "rmguard", "install")
+	if told := typeIn(); exists(canary) {
+		t.Fatalf("the canary survived without the shim: %s", told)
+	}
+	testkit.Put(t, canary, "keep\n")
+	run(t, 0, "rmguard", "install", "--shim")
+	refused(t, typeIn())
+}
+
+func TestStrictChangesCodexsSandboxOnlyWhenTold(t *testing.T) {
+	if !enter(t, codex, testkit.Sandbox{}) {
+		return
+	}
+	mentions(t, run(t, 0, "rmguard", "install", "--strict"), "Add --yes")
+	if strings.Contains(read(t, codexConfig), "workspace-write") {
+		t.Error("the sandbox was changed unasked")
+	}
+	mentions(t, run(t, 0, "rmguard", "install", "--strict", "--yes"), `+sandbox_mode = "workspace-write"`)
+	mentions(t, strings.Join(strings.Fields(run(t, 0, "rmguard", "doctor")), " "), "codex-rules codex on layer codex-sandbox codex on")
+	if run(t, 0, "rmguard", "uninstall"); read(t, codexConfig) != codex.settings || exists(home+"/.codex/rules") {
+		t.Errorf("after uninstall:\n%s", read(t, codexConfig))
+	}
+}
