@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
+	"rmguard/hook/override"
 	"rmguard/hook/rule"
 )
 
@@ -107,6 +109,9 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	}
 	if len(restart) > 0 {
 		a.out.Printf("Sessions that are already running are not protected until you restart them: %s.\n", strings.Join(restart, ", "))
+	}
+	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {
+		a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that.\n", a.out.Paint(term.Yellow, "suspended"), until.Local().Format(time.DateTime))
 	}
 	if worst != 0 {
 		return worst

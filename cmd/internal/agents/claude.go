@@ -41,10 +41,16 @@ func claudeSwitches(h Host, folder string) []Finding {
 	managed := h.systemFile("", "/etc/claude-code/managed-settings.json",
 		"/Library/Application Support/ClaudeCode/managed-settings.json", `C:\Program Files\ClaudeCode\managed-settings.json`)
 	files := slices.Concat([]string{user}, h.projectFiles(".claude/settings.json", ".claude/settings.local.json"), []string{managed})
-	return slices.Concat(
+	var found []Finding
+	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
+		if value, path := lastSetting(files, "env", name); isOn(strings.Trim(value, `"`)) {
+			found = append(found, switchedOff(path+" sets env."+name+", which turns hooks off", "remove that setting"))
+		}
+		found = append(found, variablesSet(name)...)
+	}
+	return slices.Concat(found,
 		settingIs("true", files, "disableAllHooks"),
 		settingIs("true", []string{managed}, "allowManagedHooksOnly"),
-		variablesSet("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
 		claudeWrongTypes(user),
 	)
 }

@@ -75,6 +75,7 @@ func TestDoctorFindsEachWayOfTurningTheHookOff(t *testing.T) {
 		{&claude, "innocent aliases", inHome(".bashrc", "# claude --bare\nalias c='claude; git init --bare'\n"), "", ""},
 		{&claude, "bare variable", withVariable("CLAUDE_CODE_SIMPLE", "1"), "switched-off", "CLAUDE_CODE_SIMPLE"},
 		{&claude, "safe mode variable", withVariable("CLAUDE_CODE_SAFE_MODE", "1"), "switched-off", "CLAUDE_CODE_SAFE_MODE"},
+		{&claude, "variable in settings", addSetting(`"env": {"CLAUDE_CODE_SIMPLE": "1"}`), "switched-off", "env.CLAUDE_CODE_SIMPLE"},
 		{&claude, "matcher", editSettings("Bash|PowerShell|Monitor", "Bash"), "entry-changed", "settings.json"},
 		{&claude, "async", editSettings(`"timeout"`, `"async": true, "timeout"`), "entry-changed", "settings.json"},
 		{&claude, "more time", editSettings(`"timeout": 10`, `"name": "guard", "timeout": 30`), "", ""},

@@ -46,9 +46,13 @@ func settingIs(off string, files []string, key ...string) []Finding {
 	return []Finding{switchedOff(path+" sets "+strings.Join(key, ".")+" to "+off, "remove that setting")}
 }
 
+func isOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(value))
+}
+
 func variablesSet(names ...string) (found []Finding) {
 	for _, name := range names {
-		if slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(os.Getenv(name))) {
+		if isOn(os.Getenv(name)) {
 			found = append(found, switchedOff("the environment variable "+name+" turns hooks off", "unset it"))
 		}
 	}

@@ -108,6 +108,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{JSON{}, `{"hooks":[]}`, "hooks is not an object"},
 		{JSON{}, `{"hooks":{"pre":{}}}`, "hooks.pre is not a list"},
 		{YAML{}, "a: [", "not valid YAML"},
+		{YAML{}, "a: 1\rhooks:\r  post: []\r", "carriage return"},
 		{YAML{}, "- a\n", "not valid YAML"},
 		{YAML{}, "hooks: [a]\n", "hooks is not a mapping"},
 		{YAML{}, "base: &b\n  pre: [1]\nhooks: *b\n", "anchor"},
@@ -121,4 +122,29 @@ func TestErrorsNameTheCause(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
 		}
 	}
+}
+
+// Whatever Add accepts gains the item, and no text makes an edit panic.
+func FuzzAdd(f *testing.F) {
+	f.Add("{\n  \"hooks\": {\"pre\": [1 // a\n]}\n}")
+	f.Add("a: |\n  é\nhooks:\n  pre:\n  - {b: 1} # c\n")
+	f.Add("hooks: {pre: [], x: 'y'}\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, format := range []Format{JSON{}, YAML{}} {
+			added, err := format.Add(text, item, list...)
+			if err != nil {
+				continue
+			}
+			items, err := format.Items(added, list...)
+			at := slices.IndexFunc(items, func(got string) bool { return sameJSON(got, item) })
+			if at < 0 {
+				t.Fatalf("%q became %q (%v)", text, added, err)
+			}
+			if removed, err := format.Remove(added, "hooks", "pre", strconv.Itoa(at)); err == nil {
+				if left, err := format.Items(removed, list...); len(left) != len(items)-1 || err != nil {
+					t.Fatalf("%q became %q (%v)", added, removed, err)
+				}
+			}
+		}
+	})
 }

@@ -34,6 +34,9 @@ func parseYAML(text string) (yamlDocument, error) {
 		return d, err
 	}
 	source := []byte(strings.ReplaceAll(strings.TrimPrefix(endLine(text), byteOrderMark), "\r\n", "\n"))
+	if slices.Contains(source, '\r') {
+		return d, errors.New("a line ends in a carriage return alone; save it with LF or CRLF line ends")
+	}
 	file, err := parser.ParseBytes(source, 0)
 	if err == nil {
 		err = yaml.Unmarshal(source, &d.data)
@@ -181,6 +184,9 @@ func (d yamlDocument) insert(members []*ast.MappingValueNode, parent ast.Node, v
 	if len(members) > 0 && (!flow || first == nil) && !d.inFlow(members) {
 		owner := members[len(members)-1]
 		colon := d.offset(owner.Start)
+		if !strings.HasPrefix(text[colon:], ":") {
+			return text
+		}
 		column := owner.Key.GetToken().Position.Column + 2
 		if first != nil {
 			column = first.Position.Column
@@ -192,7 +198,7 @@ func (d yamlDocument) insert(members []*ast.MappingValueNode, parent ast.Node, v
 		}
 	}
 	if flow {
-		at, child := d.offset(parent.GetToken())+1, value[1:len(value)-1]
+		at, child := min(d.offset(parent.GetToken())+1, len(text)), value[1:len(value)-1]
 		if first != nil {
 			child += ", "
 		}
