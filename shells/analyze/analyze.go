@@ -1,0 +1,66 @@
+// Package analyze works out what a command would do, without running any of it. It knows nothing of what is protected.
+package analyze
+
+import (
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/paths"
+)
+
+// Input is a command and the setting in which it would run.
+type Input struct {
+	Machine paths.Machine
+	Command string
+	Dialect shells.Dialect
+	Cwd     string // canonical; "" if unknown
+	// Script, if set, is the canonical path of the file on disk that Command was read from.
+	Script string
+	// Watch says which programs yield a Run effect. It may be nil.
+	Watch func(program string) bool
+	// GitAlias looks up an alias in git's configuration. It may be nil.
+	GitAlias func(dir, name string) (value string, found bool)
+}
+
+// The bounds on one analysis. A step is about one command or one item of a list.
+const (
+	commandSteps     = 100_000
+	scriptSteps      = 30_000 // for each script on disk
+	allScriptSteps   = 150_000
+	maxDepth         = 600 // of nodes, across functions and nested shells
+	maxSearchEntries = 50_000
+)
+
+// Effects returns everything that the command may do, on any branch that can run.
+func Effects(in Input) []shells.Effect {
+	e := &evaluator{Input: in, os: in.Machine.OS(), steps: commandSteps + 2*len(in.Command), scriptSteps: allScriptSteps, entries: maxSearchEntries}
+	start := &state{cwd: []text{plain(in.Cwd)}, args: value{nil}}
+	if in.Cwd == "" {
+		start.cwd = []text{someName("the working folder")}
+	}
+	e.script, e.zero = in.Script, plain("bash")
+	if in.Script != "" {
+		e.zero = plain(in.Script)
+	}
+
+	// A NUL ends an argument but is dropped from standard input, and an agent may start its shell either way.
+	source := normalise(in.Command)
+	if before, _, found := strings.Cut(source, "\x00"); found {
+		e.runProgram(before, start)
+		source = strings.ReplaceAll(source, "\x00", "")
+	}
+	e.runProgram(source, start)
+	if e.steps < 0 {
+		e.source, e.span.End = source, len(source)
+		e.unreadable(source, "it takes too many steps to work out")
+	}
+	return e.effects
+}
+
+func (e *evaluator) runProgram(source string, s *state) {
+	e.subshell(s, func(s *state) outcome { return e.runSource(e.Dialect, source, s) })
+}
+
+func normalise(source string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(source, "\ufeff"), "\r\n", "\n")
+}

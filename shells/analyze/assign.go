@@ -1,0 +1,127 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"rmguard/shells/internal/syntax"
+)
+
+// assign fails when a substitution in the value does, and each outcome has the value that it would leave.
+func (e *evaluator) assign(n *syntax.Assign, s *state) outcome {
+	if s == nil {
+		return outcome{}
+	}
+	x := e.expansion(s)
+	x.keepsStatus = !n.Array && e.dialect.IsPOSIX()
+	ok := x.assigned(n)
+	if !x.mayFail {
+		return success(ok)
+	}
+	x.s, x.replaysFailure = s, true
+	return outcome{ok, x.assigned(n)}
+}
+
+func (x *expansion) assigned(n *syntax.Assign) *state {
+	var v value
+	if n.Array || !x.dialect.IsPOSIX() {
+		v = x.words(n.Values)
+	} else {
+		x.inAssignment = true
+		v = x.whole(n.Values[0])
+	}
+	if x.s == nil {
+		return nil
+	}
+	if n.Append || n.Element {
+		v = x.appended(x.get(x.s, n.Name), v, n.Array || n.Element)
+	}
+	return x.set(x.s, n.Name, v)
+}
+
+func (e *evaluator) appended(old, more value, asElements bool) (v value) {
+	for _, l := range old {
+		if l.first().flagged(unset) {
+			l = nil
+		}
+		for _, added := range more {
+			e.spend((len(l) + l.first().size()) / 64)
+			if asElements || len(l) > 1 {
+				v = v.or(value{slices.Concat(l, added)})
+			} else {
+				v = v.or(one(concat(l.first(), added.first())))
+			}
+		}
+	}
+	return v
+}
+
+func (e *evaluator) export(s *state, name string) *state {
+	if s == nil {
+		return nil
+	}
+	v, _ := s.vars.get(name)
+	v.exported = true
+	return s.bind(name, v)
+}
+
+// exportPair applies NAME=value as env takes it, and reports whether the word was one.
+func (e *evaluator) exportPair(s *state, word text) (*state, bool) {
+	name, _, found := strings.Cut(word.lead(), "=")
+	if !found || name == "" || strings.ContainsAny(name, "/ ") || name[0] == '-' {
+		return s, false
+	}
+	return s.bind(name, variable{value: one(word.after(len(name) + 1)), exported: true}), true
+}
+
+func isDeclaration(name string) bool {
+	return name == "export" || name == "local" || name == "declare" || name == "typeset" || name == "readonly"
+}
+
+// declare runs export, local and their like. They succeed even when a substitution in them fails.
+func (e *evaluator) declare(builtin string, words []syntax.Word, s *state) outcome {
+	exported, local, reference := builtin == "export", builtin != "export" && builtin != "readonly", false
+	declared := func(name string) {
+		if local {
+			e.makeLocal(name)
+		}
+		if reference && s != nil {
+			s = e.set(s, name, one(unknown("$"+name)))
+		}
+		if exported {
+			s = e.export(s, name)
+		}
+	}
+	for _, word := range words {
+		if word.Assign != nil {
+			s = e.settle(e.assign(word.Assign, s))
+			declared(word.Assign.Name)
+			continue
+		}
+		x := e.expansion(s)
+		args := x.words([]syntax.Word{word}).members()
+		if s = x.s; s == nil {
+			break
+		}
+		for _, arg := range args {
+			name, _, assigns := strings.Cut(arg.lead(), "=")
+			_, known := arg.known()
+			switch {
+			case strings.HasPrefix(name, "-"):
+				exported = exported || strings.Contains(name, "x")
+				local = local && !strings.Contains(name, "g")
+				reference = reference || builtin != "export" && strings.Contains(name, "n")
+				continue
+			case assigns:
+				s = e.set(s, name, one(arg.after(len(name)+1)))
+			case !known:
+				s = s.with(func(s *state) { s.murky = true })
+				continue
+			case local && e.frame != nil:
+				s = s.bind(name, variable{value: one(nil), removed: true})
+			}
+			declared(name)
+		}
+	}
+	return success(s)
+}

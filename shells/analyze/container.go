@@ -1,0 +1,137 @@
+package analyze
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/internal/pattern"
+)
+
+// container is another machine, which touches this one only through its mounts.
+type container struct{ mounts []mount }
+
+type mount struct {
+	host   text // absolute
+	inside string
+}
+
+func isRunOrExec(arg string) bool { return arg == "run" || arg == "exec" }
+
+const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env --env-file --workdir --user --publish --name --network --net " +
+	"--entrypoint --platform --memory --cpus --label --hostname --add-host --cap-add --cap-drop --device --gpus --link --pull " +
+	"--restart --security-opt --shm-size --tmpfs --ulimit --userns --volumes-from --pid --ipc --dns --expose --group-add " +
+	"--log-driver --log-opt --runtime --sysctl --cidfile --context --host --config --file --project-name --profile --project-directory --index"
+
+func docker(e *evaluator, c call) outcome {
+	args := leadingOptions(c.args, dockerValued).operands
+	if args.first().is("compose") || args.first().is("container") {
+		args = leadingOptions(args[1:], dockerValued).operands
+	}
+	if !isRunOrExec(args.first().lead()) {
+		return unknownProgram(e, c)
+	}
+	o := leadingOptions(args[1:], dockerValued)
+	if len(o.operands) == 0 {
+		return unknownProgram(e, c)
+	}
+	argv := slices.Concat(o.values("--entrypoint"), o.operands[1:])
+	workdir, _ := o.value("-w --workdir")
+	var env list
+	for _, pair := range o.values("-e --env") {
+		if !pair.contains("=") {
+			pair = concat(pair, plain("="), e.get(c.s, pair.lead()).members().first())
+		}
+		env = append(env, pair)
+	}
+	e.runElsewhere(&container{e.mountsOf(c.s, o)}, workdir, c.s, func(s *state) { e.runWithPairs(slices.Concat(env, argv), s) })
+	return unknownProgram(e, c)
+}
+
+func (e *evaluator) mountsOf(s *state, o options) (mounts []mount) {
+	add := func(host, inside text, readOnly bool) {
+		isPath := len(host) > 0 && (e.isRooted(host) || host[0].kind == hole || strings.HasPrefix(host.lead(), "."))
+		if at, known := inside.known(); known && isPath && !readOnly && e.container == nil && strings.HasPrefix(at, "/") {
+			for _, cwd := range s.cwd {
+				mounts = append(mounts, mount{e.absolute(cwd, host), path.Clean(at)})
+			}
+		}
+	}
+	for _, volume := range o.values("-v --volume") {
+		parts := volume.split(":")
+		if len(parts) > 2 && len(parts[0].lead()) == 1 && e.isRooted(volume) && volume.lead()[0] != '/' {
+			parts = slices.Concat(list{parts[:2].join(":")}, parts[2:])
+		}
+		if len(parts) > 1 {
+			add(parts[0], parts[1], len(parts) > 2 && parts[2].split(",").indexOf("ro") >= 0)
+		}
+	}
+	for _, spec := range o.values("--mount") {
+		fields := spec.split(",")
+		field := func(keys string) text {
+			for _, f := range fields {
+				if key, _, found := strings.Cut(f.lead(), "="); found && inSet(keys, key) {
+					return f.after(len(key) + 1)
+				}
+			}
+			return nil
+		}
+		add(field("source src"), field("target dst destination"), fields.indexOf("ro", "readonly", "ro=true", "readonly=true") >= 0)
+	}
+	return mounts
+}
+
+func (e *evaluator) runElsewhere(c *container, workdir text, s *state, run func(*state)) {
+	e.subshell(s, func(s *state) outcome {
+		e.container, e.captured = c, false
+		if !strings.HasPrefix(workdir.lead(), "/") {
+			workdir = concat(plain("/"), uniqueText("workdir"))
+		}
+		run(&state{cwd: []text{workdir}, args: value{nil}, files: s.files, murky: true})
+		return either(s)
+	})
+}
+
+// addMounted adds what an absolute path in a container is on this machine.
+func (f *finder) addMounted(t text, model shells.Target) {
+	inner := f.container
+	t = f.absolute(nil, t)
+	defer func() { f.container, f.host = inner, false }()
+	f.container, f.host = nil, true
+	names := t.trimRight("/").split("/")
+	for _, m := range inner.mounts {
+		at := plain(strings.TrimSuffix(m.inside, "/")).split("/")
+		shared := min(len(at), len(names))
+		reaches := true
+		for i, name := range names[:shared] {
+			reaches = reaches && pattern.Match(name.pattern(), at[i].lead()) && !name.has(hole, unique)
+		}
+		if reaches {
+			model.Note = "`" + m.inside + "` in the container is `" + m.host.String() + "`"
+			f.add(slices.Concat(list{m.host}, names[shared:]).join("/"), model)
+		}
+	}
+}
+
+func kubectl(e *evaluator, c call) outcome {
+	if i := c.args.indexOf("--"); i >= 0 && c.args[:i].indexOf("exec", "run") >= 0 {
+		e.runElsewhere(&container{}, nil, c.s, func(s *state) { e.runArgv(c.args[i+1:], s) })
+	}
+	return unknownProgram(e, c)
+}
+
+func ssh(e *evaluator, c call) outcome {
+	const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B"
+	if operands := leadingOptions(c.args, valued).operands; len(operands) > 0 {
+		command := leadingOptions(operands[1:], valued).operands
+		e.runElsewhere(&container{}, nil, c.s, func(s *state) {
+			if len(command) == 0 {
+				e.runInput(shells.Bash, s)
+			} else {
+				e.runText(shells.Bash, command.join(" "), s)
+			}
+		})
+	}
+	return unknownProgram(e, c)
+}

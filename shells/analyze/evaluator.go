@@ -1,0 +1,245 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/internal/syntax"
+	"rmguard/shells/paths"
+)
+
+type evaluator struct {
+	Input
+	context
+	os      paths.OS
+	effects []shells.Effect
+
+	steps, scriptSteps, entries int // what is left of the budgets
+	depth                       int
+	serial                      int     // orders files and git steps, and tells temp names apart
+	embedded                    []piece // what the placeholders in nested source stand for
+	// neededNames is set when a test or a string operation meets a wildcard or search, whose matches it needs one by one.
+	neededNames bool
+}
+
+// context is what a node inherits from the nodes around it. Whoever changes it puts it back.
+type context struct {
+	origin
+	span      syntax.Span // of the current command, in source
+	zero      text        // $0
+	stdin     value       // nil if nothing is known of it
+	captured  bool        // something reads the output
+	tested    bool        // failure is being tested for, so set -e does not fire
+	exits     *exits
+	frame     *frame
+	loop      *loop
+	container *container
+	scripts   int // how many scripts on disk are open
+}
+
+// origin is the text that the running code came from.
+type origin struct {
+	dialect shells.Dialect
+	source  string
+	script  string // the file on disk, if the code is from one
+	line    int    // in script, when source is a string inside it; 0 when source is all of it
+}
+
+func (e *evaluator) spend(steps int) bool {
+	e.steps -= steps
+	return e.steps >= 0
+}
+
+func (e *evaluator) sourceOf(span syntax.Span) string {
+	return e.source[min(span.Start, len(e.source)):min(max(span.Start, span.End), len(e.source))]
+}
+
+func (e *evaluator) lineInScript() int {
+	if e.script == "" || e.line > 0 {
+		return e.line
+	}
+	return 1 + strings.Count(e.sourceOf(syntax.Span{End: e.span.Start}), "\n")
+}
+
+func (e *evaluator) emit(effect shells.Effect) {
+	effect.Source, effect.Script, effect.Line = e.decode(e.sourceOf(e.span)).String(), e.script, e.lineInScript()
+	if e.spend(1) {
+		e.effects = append(e.effects, effect)
+	}
+}
+
+// unreadable reports code that will run but cannot be read, if it may delete something.
+func (e *evaluator) unreadable(code, why string) {
+	if hasDeleteWord(code) {
+		e.effects = append(e.effects, shells.Effect{
+			Kind: shells.Opaque, Text: why, Source: e.decode(e.sourceOf(e.span)).String(), Script: e.script, Line: e.lineInScript(),
+		})
+	}
+}
+
+func (e *evaluator) run(node syntax.Node, s *state) outcome {
+	if s == nil || !e.spend(1) {
+		return outcome{}
+	}
+	if node == nil {
+		return success(s)
+	}
+	if e.depth >= maxDepth {
+		e.unreadable(e.source, "it is nested too deeply")
+		return either(s)
+	}
+	outer := e.span
+	e.span = node.Pos()
+	e.depth++
+	o := e.runNode(node, s)
+	e.depth--
+	e.span = outer
+	return o
+}
+
+func (e *evaluator) runNode(node syntax.Node, s *state) outcome {
+	switch n := node.(type) {
+	case *syntax.Sequence:
+		o := success(s)
+		for _, next := range n.Nodes {
+			o = e.run(next, e.settle(o))
+		}
+		return o
+	case *syntax.Chain:
+		return e.runChain(n, s)
+	case *syntax.Not:
+		o := e.test(n.Body, s)
+		return outcome{o.failed, o.ok}
+	case *syntax.If:
+		cond := e.test(n.Cond, s)
+		return e.merge(e.run(n.Then, cond.ok), e.run(n.Else, cond.failed))
+	case *syntax.Pipe:
+		return e.checkError(e.runPipe(n, s))
+	case *syntax.Subshell:
+		return e.runSubshell(n, s)
+	case *syntax.Loop:
+		return e.runLoop(n, s)
+	case *syntax.ForEach:
+		return e.runForEach(n, s)
+	case *syntax.Case:
+		return e.runCase(n, s)
+	case *syntax.Function:
+		return success(e.define(n, s))
+	case *syntax.Try:
+		return e.runTry(n, s)
+	case *syntax.Assign:
+		return e.assign(n, s)
+	case *syntax.Call:
+		return e.checkError(e.runCall(n, s))
+	case *syntax.Redirected:
+		return e.runRedirected(n, s)
+	case *syntax.Unreadable:
+		e.unreadable(e.sourceOf(n.Span), n.Why)
+	}
+	return either(s)
+}
+
+// test runs a node whose failure is expected.
+func (e *evaluator) test(node syntax.Node, s *state) outcome {
+	outer := e.tested
+	e.tested = true
+	o := e.run(node, s)
+	e.tested = outer
+	return o
+}
+
+func (e *evaluator) runChain(n *syntax.Chain, s *state) outcome {
+	o := e.test(n.First, s)
+	for i, link := range n.Links {
+		run := e.test
+		if i == len(n.Links)-1 {
+			run = e.run
+		}
+		if link.Or {
+			o = e.merge(success(o.ok), run(link.Node, o.failed))
+		} else {
+			o = e.merge(failure(o.failed), run(link.Node, o.ok))
+		}
+	}
+	return o
+}
+
+func (e *evaluator) runSubshell(n *syntax.Subshell, s *state) outcome {
+	o := e.subshell(s, func(s *state) outcome { return e.run(n.Body, s) })
+	if n.Background {
+		return success(e.join(s, e.settle(o)))
+	}
+	return e.checkError(o)
+}
+
+func (e *evaluator) runPipe(n *syntax.Pipe, s *state) outcome {
+	outer := e.stdin
+	defer func() { e.stdin = outer }()
+	last := len(n.Stages) - 1
+	stage := func(i int, s *state) outcome {
+		if e.dialect == shells.Bash || e.dialect == shells.Cmd || e.dialect == shells.Zsh && i < last {
+			return e.subshell(s, func(s *state) outcome { return e.test(n.Stages[i], s) })
+		}
+		return e.run(n.Stages[i], s)
+	}
+	for i := range last {
+		o, printed := e.capture(s, func(s *state) outcome { return stage(i, s) })
+		s, e.stdin = e.settle(o), printed.ok.or(printed.failed)
+	}
+	if s == nil {
+		return outcome{}
+	}
+	return stage(last, s)
+}
+
+// output is what a node prints when it succeeds, and when it fails.
+type output struct{ ok, failed value }
+
+// capture takes what run prints, instead of letting it through.
+func (e *evaluator) capture(s *state, run func(*state) outcome) (o outcome, printed output) {
+	if s == nil {
+		return o, printed
+	}
+	outer := e.captured
+	e.captured = true
+	o = run(s.with(func(s *state) { s.printed = value{nil} }))
+	e.captured = outer
+	if o.ok != nil {
+		printed.ok = o.ok.printed
+	}
+	if o.failed != nil {
+		printed.failed = o.failed.printed
+	}
+	return o.each(func(after *state) *state { return after.with(func(after *state) { after.printed = s.printed }) }), printed
+}
+
+// print adds lines, or in PowerShell and the programming languages results, to the output.
+func (e *evaluator) print(s *state, lines ...text) *state { return e.printValue(s, value{lines}) }
+
+func (e *evaluator) printValue(s *state, v value) *state {
+	if !e.captured || s == nil {
+		return s
+	}
+	printed := make(value, len(s.printed))
+	for i, l := range s.printed {
+		e.spend(len(l) / 16)
+		printed[i] = slices.Clip(l)
+	}
+	return s.with(func(s *state) { s.printed = printed.followedBy(v) })
+}
+
+// printUnknown adds output that cannot be worked out.
+func (e *evaluator) printUnknown(s *state) *state {
+	if !e.captured {
+		return s
+	}
+	source := e.sourceOf(e.span)
+	for _, t := range e.stdin.members() {
+		if hasDeleteWord(t.String()) {
+			source = t.String() + " | " + source // what is made from such text may still hold the word
+			break
+		}
+	}
+	return e.print(s, unknown(source))
+}

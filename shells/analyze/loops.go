@@ -1,0 +1,194 @@
+package analyze
+
+import (
+	"slices"
+	"strconv"
+
+	"rmguard/shells/internal/syntax"
+)
+
+const (
+	maxRounds  = 40  // of a loop whose condition keeps being worked out
+	maxMembers = 400 // of a wildcard or search that is taken one by one
+)
+
+type loop struct {
+	broke, continued *state
+	outer            *loop
+}
+
+// inLoop runs a whole loop. Its rounds call round, and it returns the state in which it ends without a break.
+func (e *evaluator) inLoop(run func() *state) outcome {
+	l := &loop{outer: e.loop}
+	e.loop = l
+	s := run()
+	e.loop = l.outer
+	return either(e.join(s, l.broke))
+}
+
+func (e *evaluator) round(body syntax.Node, s *state) *state {
+	s = e.settle(e.run(body, s))
+	s, e.loop.continued = e.join(s, e.loop.continued), nil
+	return s
+}
+
+func leaveRound(e *evaluator, c call) outcome {
+	l := e.loop
+	if l == nil {
+		return success(c.s)
+	}
+	levels, _ := strconv.Atoi(c.args.first().lead())
+	for ; levels > 1 && l.outer != nil; levels-- {
+		l = l.outer
+	}
+	if c.name == "break" {
+		l.broke = e.join(l.broke, c.s)
+	} else {
+		l.continued = e.join(l.continued, c.s)
+	}
+	return outcome{}
+}
+
+// runLoop unrolls a loop while its condition is certain, and for two rounds once it may have ended.
+func (e *evaluator) runLoop(n *syntax.Loop, s *state) outcome {
+	if read := leadingRead(n.Cond); read != nil {
+		return e.runReadLoop(n, read, s)
+	}
+	return e.inLoop(func() (ended *state) {
+		for rounds, uncertain := 0, 0; s != nil; rounds++ {
+			cond := e.test(n.Cond, s)
+			ended = e.join(ended, cond.failed)
+			if ended != nil || e.loop.broke != nil {
+				uncertain++
+			}
+			if uncertain > 2 || rounds == maxRounds {
+				return e.join(ended, cond.ok)
+			}
+			next := e.round(n.Body, cond.ok)
+			if next != nil && next.vars == s.vars && list(next.cwd).equal(s.cwd) && next.args.same(s.args) {
+				return e.join(ended, next)
+			}
+			s = next
+		}
+		return ended
+	})
+}
+
+// leadingRead returns the read of "while read line" or "while read line || ...".
+func leadingRead(cond syntax.Node) *syntax.Call {
+	if chain, ok := cond.(*syntax.Chain); ok {
+		cond = chain.First
+	}
+	if call, ok := cond.(*syntax.Call); ok && len(call.Words) > 0 {
+		if name, _ := call.Words[0].Bare(); name == "read" {
+			return call
+		}
+	}
+	return nil
+}
+
+func (e *evaluator) runReadLoop(n *syntax.Loop, read *syntax.Call, s *state) outcome {
+	outer, lines := e.stdin, e.inputItems("\n\x00")
+	o := e.inLoop(func() *state {
+		return e.eachItem(lines, s, func(line text, s *state) *state {
+			e.stdin = one(line.notEmpty())
+			s = e.test(read, s).ok
+			e.stdin = nil
+			return e.round(n.Body, s)
+		})
+	})
+	e.stdin = outer
+	return o
+}
+
+// inputItems cuts standard input at the separators. Input that is not known is one unknown item.
+func (e *evaluator) inputItems(separators string) (items list) {
+	if e.stdin == nil {
+		return list{unknown("its input")}
+	}
+	for _, t := range e.stdin.members() {
+		items = append(items, slices.DeleteFunc(t.split(separators), func(t text) bool { return len(t) == 0 })...)
+	}
+	return items
+}
+
+func (e *evaluator) runForEach(n *syntax.ForEach, s *state) outcome {
+	x := e.expansion(s)
+	items := x.words(n.Items)
+	return e.inLoop(func() *state {
+		ended := e.eachItem(items.members(), x.s, func(item text, s *state) *state {
+			return e.round(n.Body, e.set(s, n.Name, one(item.notEmpty())))
+		})
+		if len(items) > 1 {
+			return e.join(x.s, ended)
+		}
+		return ended
+	})
+}
+
+// eachItem runs body for each item. A wildcard or search is one item, unless body needs the names of its matches to
+// tell what it does: only then is the disk listed.
+func (e *evaluator) eachItem(items list, s *state, body func(text, *state) *state) *state {
+	for _, item := range items {
+		if s == nil || !e.spend(1) {
+			return nil
+		}
+		if item.isMany() {
+			s = e.eachMatch(item, s, body)
+		} else if item.mayBeEmpty() && len(item) > 0 {
+			s = e.join(s, body(item, s))
+		} else {
+			s = body(item, s)
+		}
+	}
+	return s
+}
+
+func (e *evaluator) eachMatch(item text, s *state, body func(text, *state) *state) *state {
+	outer, before, stepsBefore := e.neededNames, len(e.effects), e.steps
+	e.neededNames = false
+	defer func() { e.neededNames = e.neededNames || outer }()
+	whole := e.join(s, body(item, s))
+	if !e.neededNames || len(e.effects) == before && !e.captured {
+		return whole
+	}
+	affordable := e.steps / 4 / (1 + stepsBefore - e.steps)
+	members, complete := e.matches(s, item, min(maxMembers, affordable))
+	unfiltered := e.isUnfiltered(s, item)
+	if !unfiltered && (!complete || len(members) == 0) {
+		return whole
+	}
+	e.effects = e.effects[:before]
+	s = e.join(s, e.eachItem(members, s, body))
+	if unfiltered {
+		s = e.join(s, body(item.withFlag(leftover), s))
+	}
+	return s
+}
+
+func (e *evaluator) runCase(n *syntax.Case, s *state) (o outcome) {
+	x := e.expansion(s)
+	subjects := x.whole(n.Subject).members()
+	var fallen *state
+	for _, arm := range n.Arms {
+		entered := fallen
+		for _, word := range arm.Patterns {
+			patterns := x.pattern(word).members()
+			subjects = slices.DeleteFunc(slices.Clone(subjects), func(subject text) bool {
+				mayMatch, mayNot := e.matchesAny(subject, patterns)
+				if mayMatch {
+					entered = e.join(entered, x.s)
+				}
+				return !mayNot && !arm.FallsThrough
+			})
+		}
+		ran := e.run(arm.Body, entered)
+		if o, fallen = e.merge(o, ran), nil; arm.FallsThrough {
+			fallen = e.settle(ran)
+		}
+	}
+	if len(subjects) > 0 {
+		o = e.merge(o, success(x.s))
+	}
+	return o
+}

@@ -1,0 +1,140 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/paths"
+)
+
+// transfer is mv, cp, ln and install, which share their operands' grammar.
+func transfer(e *evaluator, c call) outcome {
+	o, s := getopt(c.args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group"), c.s
+	if c.name == "install" && o.has("-d") {
+		return mkdir(e, call{args: slices.Concat(plainList("-p"), o.operands), s: s})
+	}
+	sources := o.operands
+	dest, intoFolder := o.value("-t --target-directory")
+	switch {
+	case o.has("--help --version"), len(sources) == 0:
+		return unknownProgram(e, c)
+	case intoFolder:
+	case len(sources) > 1:
+		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
+		intoFolder = !o.has("-T --no-target-directory") && (c.name != "ln" || !o.has("-n -h") || !e.isLink(s, dest)) && (len(sources) > 1 || e.isFolder(s, dest))
+	case c.name == "ln":
+		dest, intoFolder = plain("."), true
+	case !sources[0].isMany():
+		return failure(s)
+	default:
+		dest = unknown("the last match")
+	}
+	for _, source := range sources {
+		to := dest
+		if intoFolder && !source.isMany() {
+			to = concat(dest, plain("/"), e.baseName(source))
+		}
+		if !source.isMany() && !o.has("--no-clobber") && (c.name == "ln" || !o.has("-n")) && (c.name != "ln" || o.has("-f --force")) {
+			e.replaceWith(s, to, source, c.name == "cp")
+		}
+		switch {
+		case strings.HasSuffix(c.name, "mv"):
+			s = e.move(s, source, to)
+		case c.name == "ln" && o.has("-s --symbolic"):
+			for _, place := range e.locate(s, to, false) {
+				s = e.record(s, place.Path, file{kind: paths.Link, contents: source})
+			}
+		default:
+			s = e.copy(s, source, to, !o.has("-a -r -R -P -d --archive --recursive"))
+		}
+	}
+	return either(s)
+}
+
+func (e *evaluator) replaceWith(s *state, name, source text, follow bool) {
+	contents := e.contents(s, source)
+	if follow {
+		e.emitWrite(s, name, contents, false)
+	} else {
+		e.affect(s, name, shells.Effect{Kind: shells.Overwrite, Text: contents.argument()}, false)
+	}
+}
+
+// copy records that to now is what from is.
+func (e *evaluator) copy(s *state, from, to text, follow bool) *state {
+	sources, dests := e.locate(s, from, follow), e.locate(s, to, false)
+	if len(sources) != 1 || len(dests) != 1 || dests[0].Kind != paths.Absent && dests[0].Kind != paths.File {
+		return s
+	}
+	copied, made := overlay{e.Machine, s.files}.lookup(sources[0].Path)
+	if !made {
+		copied = file{kind: sources[0].Kind, copyOf: sources[0].Path}
+		if target, isLink := e.Machine.Readlink(sources[0].Path); copied.kind == paths.Link && isLink {
+			copied.contents = plain(target)
+		}
+	}
+	if copied.kind == paths.Absent || copied.kind == paths.Hidden {
+		return s
+	}
+	return e.record(s, dests[0].Path, copied)
+}
+
+func (e *evaluator) move(s *state, from, to text) *state {
+	dests := e.locate(s, to, false)
+	effect := shells.Effect{Kind: shells.Move, Recursive: true}
+	if len(dests) == 1 {
+		effect.Destination = dests[0].Path
+	}
+	targets := e.affect(s, from, effect, false)
+	if len(targets) != 1 || len(dests) != 1 || targets[0].Path == "" || targets[0].Pick != nil || targets[0].Inside || targets[0].Kind == paths.Absent {
+		return s
+	}
+	s = e.record(e.copy(s, from, to, false), targets[0].Path, file{unsure: true})
+	return s.with(func(s *state) { s.moves = &move{targets[0].Path, dests[0].Path, s.moves, s.moves.count() + 1} })
+}
+
+// changeFiles is tee, truncate, touch and chmod.
+func changeFiles(e *evaluator, c call) outcome {
+	o, s := getopt(c.args, "-s -t -d --size --date --reference"), c.s
+	if c.name == "chmod" && len(o.operands) > 1 {
+		o.operands = o.operands[1:]
+	}
+	for _, name := range o.operands {
+		switch c.name {
+		case "tee":
+			contents := unknown("its input")
+			if e.stdin != nil {
+				contents = e.stdin.members().join("\n")
+			}
+			s = e.write(s, name, contents, o.has("-a --append"))
+		case "truncate":
+			s = e.write(s, name, nil, false)
+		default:
+			e.affect(s, name, shells.Effect{Kind: shells.Change}, true)
+		}
+	}
+	if c.name == "tee" {
+		s = e.printInput(s)
+	}
+	return either(s)
+}
+
+func sed(e *evaluator, c call) outcome {
+	o := getopt(c.args, "-e -f -l -i= --expression --file --in-place~")
+	if o.has("-i --in-place") {
+		for _, name := range o.operands[min(boolToInt(!o.has("-e -f --expression --file")), len(o.operands)):] {
+			e.affect(c.s, name, shells.Effect{Kind: shells.Change}, false)
+		}
+	}
+	return either(e.printUnknown(c.s))
+}
+
+// sshKeygen writes over a key when it makes one and is fed the answer to its question.
+func sshKeygen(e *evaluator, c call) outcome {
+	o := getopt(c.args, "-t -b -C -N -f -P -a -m -O -F -R -E -I -s -n -V -Y")
+	if name, given := o.value("-f"); given && e.stdin != nil && !o.has("-y -l -p -c -e -i -F -R -H -s -Y -L -B") {
+		e.emitWrite(c.s, name, unknown("a new key"), false)
+	}
+	return unknownProgram(e, c)
+}

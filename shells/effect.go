@@ -1,0 +1,63 @@
+package shells
+
+import "rmguard/shells/paths"
+
+// EffectKind says what a command does to its target.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	Delete    EffectKind = iota
+	Move                 // away from Target
+	Overwrite            // replaces a file's contents
+	Change               // appends to or edits a file, or sets its mode
+	Wipe                 // writes to or formats a raw disk
+	Git                  // a git command in a form that can destroy work
+	Run                  // a program that the caller asked to see
+	Opaque               // text with a delete word that will run and cannot be read
+)
+
+func (k EffectKind) String() string {
+	return [...]string{"delete", "move", "overwrite", "change", "wipe", "git", "run", "opaque"}[k]
+}
+
+// Effect is one thing that a command may do. Each is judged alone.
+type Effect struct {
+	Kind   EffectKind
+	Source string // the part of the command or script that does it
+	Script string // the script already on disk that holds Source; "" for the command itself
+	Line   int    // in Script
+
+	Target    Target
+	Recursive bool
+	OnlyEmpty bool // like rmdir, it fails on a folder that holds anything
+	Shreds    bool // the contents are meant to be beyond recovery
+	// Destination is where a Move puts its target, if that is known.
+	Destination string
+	// Text is an Overwrite's new contents, which may hold Unknown, or why an Opaque effect cannot be read.
+	Text string
+
+	Call    *Invocation // of Git and Run
+	Earlier []Step      // of Git
+	// ReadFile reads a file as Call would see it, so also one written earlier in the command.
+	ReadFile func(typed string) (string, bool)
+}
+
+// Target is what an effect acts on.
+type Target struct {
+	// Path is canonical, with its links resolved as the command would. It is "" when no folder is known.
+	Path string
+	Kind paths.Kind // what Path is now
+	// Inside means that the target is something unknown below Path.
+	Inside bool
+	// Pick, if set, says that the target is not Path but the entries below it that a wildcard or search selects.
+	Pick *Selection
+	// Matched is true when a wildcard or search led to the target.
+	Matched bool
+	// Name is a pattern for the target's last name, when Path is "" or Inside is set.
+	Name string
+	// UnknownCwd is true when Path is "" only because the working folder is not known.
+	UnknownCwd bool
+	// Note says how the command gets here, when that is not plain: "`$OUT` is not set, so this can be `/*`".
+	Note string
+}
