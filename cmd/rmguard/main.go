@@ -30,6 +30,7 @@ type app struct {
 }
 
 type cli struct {
+	Check checkCommand `cmd:"" help:"Show what a command would remove, and the verdict on it."`
 	agentCommands
 	controlCommands
 	undoCommands

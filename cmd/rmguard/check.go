@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/hook"
+	"rmguard/hook/config"
+	"rmguard/hook/rule"
+	"rmguard/shells"
+	"rmguard/shells/analyze"
+	"rmguard/shells/paths"
+)
+
+type checkCommand struct {
+	Command string `arg:"" help:"The command, in quotes, or - to read it from standard input."`
+	Cwd     string `placeholder:"DIR" help:"The folder that it would run in, which also gives the workspace. Default: this one."`
+	Shell   string `enum:",posix,bash,sh,zsh,powershell,pwsh,cmd" default:"" placeholder:"SHELL" help:"posix, zsh, powershell or cmd. Default: powershell on Windows, else posix."`
+	JSON    bool   `name:"json" help:"Print JSON."`
+}
+
+func (checkCommand) Help() string {
+	return `Nothing is run, saved or logged. The exit code is 0 for a pass and 1 for a refusal.
+
+Examples:
+
+	rmguard check 'rm -rf ~'
+	rmguard check --shell powershell 'Remove-Item -Recurse $HOME'
+	rmguard check --json - < command.txt`
+}
+
+func (c checkCommand) Run(a *app) error {
+	m := host.Machine()
+	request := hook.Request{Command: c.Command}
+	if c.Command == "-" {
+		data, err := io.ReadAll(io.LimitReader(a.in, 2*config.MaxInputKiB<<10))
+		if err != nil {
+			return err
+		}
+		text, isText := analyze.DecodeScript(data)
+		if !isText {
+			return errors.New("standard input is not text: it holds a NUL byte")
+		}
+		request.Command = text
+	}
+	cwd, err := filepath.Abs(c.Cwd)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(cwd); err != nil || !info.IsDir() {
+		return fmt.Errorf("--cwd: %s is not a folder", cwd)
+	}
+	request.Cwd = m.OS().Clean(cwd)
+	if request.Dialect, _ = shells.ParseDialect(c.Shell); c.Shell == "" && m.OS() == paths.Windows {
+		request.Dialect = shells.PowerShell
+	}
+
+	verdict := hook.Check(m, request)
+	if c.JSON {
+		err = term.WriteJSON(a.out, reportOf(verdict))
+	} else {
+		printVerdict(a, verdict)
+	}
+	if err == nil && verdict.Refused() != nil {
+		return exitStatus(exitNo)
+	}
+	return err
+}
+
+type verdictReport struct {
+	Verdict string         `json:"verdict"` // pass or refuse
+	Rule    rule.ID        `json:"rule,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
+	Effects []effectReport `json:"effects"`
+}
+
+type effectReport struct {
+	Kind      string  `json:"kind"`
+	Source    string  `json:"source"`
+	Script    string  `json:"script,omitempty"`
+	Line      int     `json:"line,omitempty"`
+	Path      string  `json:"path,omitempty"`
+	Scope     string  `json:"scope,omitempty"` // path, contents, matches, inside or unknown
+	Recursive bool    `json:"recursive"`
+	Note      string  `json:"note,omitempty"`
+	Saved     bool    `json:"saved"`
+	Rule      rule.ID `json:"rule,omitempty"`
+	Why       string  `json:"why,omitempty"`
+}
+
+func reportOf(verdict hook.Verdict) verdictReport {
+	report := verdictReport{Verdict: "pass", Effects: []effectReport{}}
+	refused := verdict.Refused()
+	if refused != nil {
+		report.Verdict, report.Rule, report.Reason = "refuse", refused.Refusal.Rule, refused.Reason("")
+	}
+	native := host.Machine().OS().Native
+	seen := map[effectReport]bool{} // a loop's body is judged more than once
+	for _, f := range verdict.Findings {
+		effect := effectReport{
+			Kind: f.Kind.String(), Source: f.Source, Script: native(f.Script), Line: f.Line, Path: native(f.Target.Path),
+			Scope: scopeOf(f.Effect), Recursive: f.Recursive, Note: f.Target.Note, Saved: refused == nil && len(f.Doomed) > 0,
+		}
+		if f.Refusal != nil {
+			effect.Rule, effect.Why = f.Refusal.Rule, f.Refusal.Why
+		}
+		if !seen[effect] {
+			report.Effects, seen[effect] = append(report.Effects, effect), true
+		}
+	}
+	return report
+}
+
+func scopeOf(effect *shells.Effect) string {
+	switch target := effect.Target; {
+	case effect.Kind >= shells.Git:
+		return ""
+	case target.Path == "":
+		return "unknown"
+	case target.Inside:
+		return "inside"
+	case target.Pick == nil:
+		return "path"
+	case target.Pick.Empties("", effect.Recursive):
+		return "contents"
+	}
+	return "matches"
+}
+
+func printVerdict(a *app, verdict hook.Verdict) {
+	report := reportOf(verdict)
+	if report.Rule == "" {
+		a.out.Printf("%s\n", a.out.Paint(term.Green, "pass"))
+	} else {
+		a.out.Printf("%s [%s]\n", a.out.Paint(term.Red, "refuse"), report.Rule)
+	}
+	for _, effect := range report.Effects {
+		what := map[string]string{
+			"": effect.Source, "path": effect.Path, "contents": "everything in " + effect.Path, "matches": "what matches in " + effect.Path,
+			"inside": "something unknown in " + effect.Path, "unknown": "something unknown",
+		}[effect.Scope]
+		remarks := []string{effect.Note, string(effect.Rule)}
+		if effect.Script != "" {
+			remarks[0] = strings.TrimSuffix(fmt.Sprintf("%s:%d; %s", effect.Script, effect.Line, effect.Note), "; ")
+		}
+		if effect.Saved {
+			remarks = append(remarks, "saved for undo")
+		}
+		remark := strings.Join(slices.DeleteFunc(remarks, func(s string) bool { return s == "" }), "; ")
+		if remark != "" {
+			remark = "  " + a.out.Paint(term.Dim, "("+rule.Printable(remark)+")")
+		}
+		a.out.Printf("  %-9s %.200s%s\n", effect.Kind, rule.Printable(cmp.Or(what, "the command")), remark)
+	}
+	if report.Reason != "" {
+		a.out.Printf("\nThe agent is told:\n%s\n", report.Reason)
+	}
+}
