@@ -2,20 +2,190 @@
 
 package packs
 
-const builtinNames = "postgres"
+const builtinNames = "alembic argocd aws azure azure-storage bigquery borg btrfs cassandra cdk clickhouse cloudflare clusters cockroach compose consul digitalocean django docker doppler duckdb elasticsearch etcd firebase fly flyway gcloud gcs github gitlab helm heroku hetzner hosted-sql influxdb kafka kubernetes laravel lvm mongodb mysql nats netlify onepassword orm permissions podman postgres prisma pulumi rabbitmq rails railway rclone redis restic s3 search-engines serverless snapshots snowflake sqlite sqlserver ssh supabase terraform vagrant vault velero vercel zfs"
 
 func packsFor(name string) string {
 	switch name {
+	case "alembic":
+		return "alembic"
+	case "argocd", "flux":
+		return "argocd"
+	case "aws":
+		return "aws s3"
+	case "azd":
+		return "azure"
+	case "az":
+		return "azure azure-storage"
+	case "azcopy":
+		return "azure-storage"
+	case "bq":
+		return "bigquery"
+	case "borg", "borgmatic":
+		return "borg"
+	case "btrfs":
+		return "btrfs"
+	case "cqlsh", "nodetool":
+		return "cassandra"
+	case "aws-cdk", "cdk", "cdklocal", "cdktf":
+		return "cdk"
+	case "clickhouse", "clickhouse-client":
+		return "clickhouse"
+	case "wrangler":
+		return "cloudflare"
+	case "colima", "eksctl", "k3d", "kind", "kops", "kubeadm", "minikube":
+		return "clusters"
+	case "cockroach":
+		return "cockroach"
+	case "docker-compose", "podman-compose":
+		return "compose"
+	case "docker", "finch", "nerdctl":
+		return "compose docker"
+	case "podman":
+		return "compose podman"
+	case "consul":
+		return "consul"
+	case "doctl":
+		return "digitalocean"
+	case "django", "django-admin", "django-admin.py", "manage.py":
+		return "django"
+	case "doppler":
+		return "doppler"
+	case "duckdb":
+		return "duckdb"
+	case "http", "https", "xh":
+		return "elasticsearch"
+	case "curl":
+		return "elasticsearch search-engines"
+	case "etcdctl":
+		return "etcd"
+	case "firebase", "firebase-tools":
+		return "firebase"
+	case "fly", "flyctl":
+		return "fly"
+	case "flyway", "liquibase":
+		return "flyway"
+	case "gcloud":
+		return "gcloud gcs"
+	case "gsutil":
+		return "gcs"
+	case "gh":
+		return "github"
+	case "glab":
+		return "gitlab"
+	case "helm", "helmfile":
+		return "helm"
+	case "heroku":
+		return "heroku"
+	case "hcloud":
+		return "hetzner"
+	case "atlas", "neon", "neonctl", "pscale", "turso":
+		return "hosted-sql"
+	case "influx", "influxdb3":
+		return "influxdb"
+	case "confluent", "kafka-consumer-groups", "kafka-consumer-groups.bat", "kafka-consumer-groups.sh", "kafka-delete-records", "kafka-delete-records.bat", "kafka-delete-records.sh", "kafka-topics", "kafka-topics.bat", "kafka-topics.sh", "kafkactl", "rpk":
+		return "kafka"
+	case "kubecolor", "kubectl", "microk8s.kubectl", "oc":
+		return "kubernetes"
+	case "artisan", "php", "sail":
+		return "laravel"
+	case "lvm", "lvreduce", "lvremove", "lvresize", "pvremove", "vgremove":
+		return "lvm"
+	case "mongo", "mongoimport", "mongorestore", "mongosh":
+		return "mongodb"
+	case "mariadb", "mariadb-admin", "mycli", "mysql", "mysqladmin", "mysqlsh":
+		return "mysql"
+	case "nats":
+		return "nats"
+	case "netlify", "netlify-cli", "ntl":
+		return "netlify"
+	case "op":
+		return "onepassword"
+	case "dbmate", "diesel", "drizzle-kit", "knex", "mix", "sequelize", "sequelize-cli", "sqlx", "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm":
+		return "orm"
+	case "chgrp", "chmod", "chown", "setfacl":
+		return "permissions"
+	case "podman-remote":
+		return "podman"
 	case "dropdb", "pg_dropcluster", "pg_restore", "pgcli", "psql":
 		return "postgres"
+	case "prisma":
+		return "prisma"
+	case "pulumi":
+		return "pulumi"
+	case "rabbitmqadmin", "rabbitmqctl", "rabbitmqctl.bat":
+		return "rabbitmq"
+	case "rails", "rake":
+		return "rails"
+	case "railway":
+		return "railway"
+	case "rclone":
+		return "rclone"
+	case "keydb-cli", "redis-cli", "valkey-cli":
+		return "redis"
+	case "restic", "rustic":
+		return "restic"
+	case "mc", "mcli", "s3cmd", "s5cmd":
+		return "s3"
+	case "algolia", "solr":
+		return "search-engines"
+	case "amplify", "copilot", "sam", "serverless", "sls", "sst":
+		return "serverless"
+	case "kopia", "tmutil", "vssadmin", "wbadmin":
+		return "snapshots"
+	case "snow", "snowsql":
+		return "snowflake"
+	case "litecli", "sqlite", "sqlite-utils", "sqlite3":
+		return "sqlite"
+	case "osql", "sqlcmd":
+		return "sqlserver"
+	case "autossh", "ssh":
+		return "ssh"
+	case "supabase":
+		return "supabase"
+	case "terraform", "terragrunt", "tflocal", "tofu":
+		return "terraform"
+	case "multipass", "vagrant", "vboxmanage", "virsh":
+		return "vagrant"
+	case "bao", "vault":
+		return "vault"
+	case "velero":
+		return "velero"
+	case "vc", "vercel":
+		return "vercel"
+	case "zfs", "zpool":
+		return "zfs"
 	}
 	return ""
 }
 
 func groupMembers(name string) string {
 	switch name {
+	case "migrations":
+		return "alembic django flyway laravel orm prisma rails supabase"
+	case "containers":
+		return "argocd clusters compose docker helm kubernetes podman"
+	case "cloud":
+		return "aws azure cloudflare digitalocean gcloud hetzner"
+	case "storage":
+		return "azure-storage gcs rclone s3"
 	case "databases":
-		return "postgres"
+		return "bigquery cassandra clickhouse cockroach duckdb etcd influxdb mongodb mysql postgres redis snowflake sqlite sqlserver"
+	case "backups":
+		return "borg restic snapshots velero"
+	case "system":
+		return "btrfs lvm permissions ssh zfs"
+	case "infrastructure":
+		return "cdk pulumi serverless terraform vagrant"
+	case "secrets":
+		return "consul doppler onepassword vault"
+	case "search":
+		return "elasticsearch search-engines"
+	case "hosting":
+		return "firebase fly heroku hosted-sql netlify railway vercel"
+	case "forges":
+		return "github gitlab"
+	case "messaging":
+		return "kafka nats rabbitmq"
 	}
 	return ""
 }
