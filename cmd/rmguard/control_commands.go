@@ -8,9 +8,11 @@ import (
 )
 
 type controlCommands struct {
+	Allow      allowCommand      `cmd:"" help:"Let one refused command through, once."`
 	Suspend    suspendCommand    `cmd:"" help:"Switch the guard off for a while."`
 	Resume     resumeCommand     `cmd:"" help:"End a suspension."`
 	Log        logCommand        `cmd:"" help:"Show refusals, allowances and suspensions."`
+	Config     configCommand     `cmd:"" help:"Show the effective settings and the protected places."`
 	Rules      rulesCommand      `cmd:"" help:"List the rule ids."`
 	Bench      benchCommand      `cmd:"" help:"Measure the hook's latency and memory."`
 	Completion completionCommand `cmd:"" help:"Print a shell's completion script."`

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -145,7 +144,5 @@ func (c installCommand) confirmSandbox(a *app, change agents.Change) bool {
 		a.out.Printf("There is no terminal to ask at. Add --yes to accept this.\n")
 		return false
 	}
-	a.err.Printf("Make this change? [y/N] ")
-	answer, _ := bufio.NewReader(a.in).ReadString('\n')
-	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
+	return a.confirm("Make this change?")
 }

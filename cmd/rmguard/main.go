@@ -1,13 +1,16 @@
-// Command rmguard installs, explains and controls the guard, and undoes what it let through.
+// Command rmguard installs, explains and controls the guard, and undoes what it let through. Started as rm or
+// unlink, it is the shim.
 package main
 
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"strconv"
 
 	"github.com/alecthomas/kong"
 
+	"rmguard/cmd/internal/shim"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
 )
@@ -38,7 +41,12 @@ type cli struct {
 	releaseCommands
 }
 
-func main() { os.Exit(run()) }
+func main() {
+	if name := filepath.Base(os.Args[0]); shim.StandsInFor(name) {
+		os.Exit(shim.Main(name, os.Args[1:]))
+	}
+	os.Exit(run())
+}
 
 func run() int {
 	a := &app{in: os.Stdin, out: term.New(os.Stdout), err: term.New(os.Stderr)}

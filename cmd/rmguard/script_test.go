@@ -1,36 +1,39 @@
 package main
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
 	"testing"
 
+	json "github.com/goccy/go-json"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"rmguard/testdata/testkit"
 )
 
 // TestScripts runs testdata/script/*.txtar on the real binaries. In a script, $HOME is $WORK/home, $BIN holds the
-// binaries, and the PATH has only those and the system's basic tools. Beside testscript's own commands there is
+// binaries, and the PATH has only those and the system's basic tools. Beside testscript's own commands there are
 //
-//	exits CODE PROGRAM [ARG...]
-//
-// which is exec with an exact exit code.
+//	exits CODE PROGRAM [ARG...]     exec, with an exact exit code
+//	hook CODE COMMAND [CALL-ID]     hand COMMAND to rmguard-hook as Claude Code would, and keep a refusal's code in $CODE
 func TestScripts(t *testing.T) {
 	bin := testkit.Build(t, runtime.GOOS)
 	path := bin + string(os.PathListSeparator) + basicTools(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", "script"),
 		RequireExplicitExec: true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "hook": askHook},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
-			for _, pair := range append(homeVariables(home), "PATH="+path, "BIN="+bin) {
+			for _, pair := range append(homeVariables(home), "PATH="+path, "BIN="+bin, "ESC=\x1b") {
 				name, value, _ := strings.Cut(pair, "=")
 				env.Setenv(name, value)
 			}
@@ -83,5 +86,36 @@ func exits(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if got != want {
 		ts.Fatalf("exit code %d, want %d", got, want)
+	}
+}
+
+var allowCode = regexp.MustCompile(`rmguard allow (\w+)`)
+
+func askHook(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: hook CODE COMMAND [CALL-ID]")
+	}
+	type input struct {
+		Command string `json:"command"`
+	}
+	payload, err := json.Marshal(struct {
+		Event  string `json:"hook_event_name"`
+		Tool   string `json:"tool_name"`
+		Cwd    string `json:"cwd"`
+		CallID string `json:"tool_use_id,omitempty"`
+		Input  input  `json:"tool_input"`
+	}{"PreToolUse", "Bash", ts.MkAbs("."), strings.Join(args[2:], ""), input{args[1]}})
+	ts.Check(err)
+	hook := exec.Command(filepath.Join(ts.Getenv("BIN"), "rmguard-hook"))
+	for _, name := range strings.Fields("HOME USERPROFILE APPDATA LOCALAPPDATA PATH TMPDIR TMP RMGUARD_HOME") {
+		hook.Env = append(hook.Env, name+"="+ts.Getenv(name))
+	}
+	var told strings.Builder
+	hook.Dir, hook.Stdin, hook.Stdout, hook.Stderr = ts.MkAbs("."), bytes.NewReader(payload), ts.Stdout(), io.MultiWriter(ts.Stderr(), &told)
+	if err := hook.Run(); strconv.Itoa(hook.ProcessState.ExitCode()) != args[0] {
+		ts.Fatalf("want exit code %s, got %v\n%s", args[0], err, &told)
+	}
+	if code := allowCode.FindStringSubmatch(told.String()); code != nil {
+		ts.Setenv("CODE", code[1])
 	}
 }

@@ -14,6 +14,7 @@ type suspendCommand struct {
 
 func (suspendCommand) Help() string {
 	return `Running agents see it at once, and their settings are not touched. The guard comes back by itself.
+Self-protection stays on, and deletes are still saved for undo.
 To let one refused command through, 'rmguard allow' is safer.
 
 Examples:

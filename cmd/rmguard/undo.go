@@ -7,7 +7,6 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
 	"rmguard/hook/rule"
@@ -42,9 +41,9 @@ func (c undoCommand) Run(a *app) error {
 	case c.To != nil && *c.To == "":
 		return errors.New("--to needs a folder")
 	}
-	dir := config.Dir(host.Machine())
-	if dir == "" {
-		return errors.New("there is no home folder: set HOME or RMGUARD_HOME")
+	dir, err := controlDir()
+	if err != nil {
+		return err
 	}
 	// The limits bind only saving, and a broken config must not stand between a user and their files.
 	store := undo.Open(dir, config.Default().Limits)

@@ -97,3 +97,22 @@ func echoes(first, second record) bool {
 	}
 	return (a == b || a == "" || b == "") && first.within(echoWithID, second.time)
 }
+
+// InUse returns the allowed requests that the hook has let through in the last AllowanceLife, and so may be running.
+func InUse(dir string, now time.Time) (requests []Request) {
+	if dir == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(allowanceDir(dir))
+	for _, entry := range entries {
+		data, _ := statefile.Read(filepath.Join(allowanceDir(dir), entry.Name()), maxFileBytes)
+		if all := lines(data); len(all) > 1 {
+			grant, badGrant := decode(all[0], requestFields)
+			claim, badClaim := decode(all[1], 1)
+			if badGrant == nil && badClaim == nil && claim.within(AllowanceLife, now) {
+				requests = append(requests, requestOf(grant))
+			}
+		}
+	}
+	return requests
+}

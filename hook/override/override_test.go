@@ -163,3 +163,17 @@ func TestRacingCallsGetOneRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAllowanceIsInUseOnlyAfterItsClaim(t *testing.T) {
+	dir := granted(t)
+	if early := InUse(dir, start); len(early) > 0 {
+		t.Errorf("before the claim: %+v", early)
+	}
+	Redeem(dir, request, "a", start)
+	if running := InUse(dir, start.Add(time.Minute)); len(running) != 1 || running[0] != request {
+		t.Errorf("after the claim: %+v", running)
+	}
+	if late := InUse(dir, start.Add(AllowanceLife)); len(late) > 0 {
+		t.Errorf("after its life: %+v", late)
+	}
+}

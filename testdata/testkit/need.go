@@ -2,8 +2,10 @@
 package testkit
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
@@ -24,4 +26,10 @@ func Need(t testing.TB, program string) string {
 		Skip(t, "needs "+program+" on the PATH")
 	}
 	return path
+}
+
+// Clients is the folder of the real agent clients: RMGUARD_CLIENTS, or else where .ci/tools puts them.
+func Clients() string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv("RMGUARD_CLIENTS"), filepath.Join(home, ".cache", "rmguard-tools", "clients"))
 }

@@ -73,9 +73,6 @@ func (h Host) projectFolders() []string {
 	}
 }
 
-// Workspace is the top of the repository around the working folder, or else that folder.
-func (h Host) Workspace() string { return h.projectFolders()[0] }
-
 // projectFiles lists those names in each project folder, the nearest last.
 func (h Host) projectFiles(names ...string) (files []string) {
 	for _, dir := range h.projectFolders() {

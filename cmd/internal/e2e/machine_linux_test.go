@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net"
@@ -28,8 +27,7 @@ func enter(t *testing.T, c client, sandbox testkit.Sandbox) bool {
 	t.Helper()
 	if !testkit.Inside() {
 		t.Parallel()
-		realHome, _ := os.UserHomeDir()
-		clients := cmp.Or(os.Getenv("RMGUARD_CLIENTS"), filepath.Join(realHome, ".cache", "rmguard-clients"))
+		clients := testkit.Clients()
 		if _, err := os.Stat(clients + strings.TrimPrefix(c.argv[0], clientsDir)); err != nil {
 			testkit.Skip(t, "needs the "+c.name+" client in "+clients)
 		}

@@ -1,7 +1,6 @@
 package layers
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,10 +20,9 @@ func enter(t *testing.T) (agents.Host, bool) {
 	if !testkit.Inside() {
 		testkit.Need(t, "zsh")
 		testkit.Need(t, "fish")
-		clients := cmp.Or(os.Getenv("RMGUARD_CLIENTS"), filepath.Join(os.Getenv("HOME"), ".cache", "rmguard-clients"))
-		found, _ := filepath.Glob(filepath.Join(clients, "node_modules/@openai/codex-linux-*/vendor/*"))
+		found, _ := filepath.Glob(filepath.Join(testkit.Clients(), "node_modules/@openai/codex-linux-*/vendor/*"))
 		if len(found) == 0 {
-			testkit.Skip(t, "needs Codex in RMGUARD_CLIENTS")
+			testkit.Skip(t, "needs Codex in "+testkit.Clients())
 		}
 		sandbox.ReadOnly = map[string]string{"/opt/codex": found[0]}
 	}

@@ -41,6 +41,10 @@ func (r *run) removeOperand(operand string) {
 		return
 	}
 	target := r.guard.Locate(operand).Path
+	if target == "" {
+		r.fail(r.wording.failure(r.program, operand, errors.New("the working folder is gone; use an absolute path")))
+		return
+	}
 	top := node{shown: operand, path: r.guard.Machine.OS().Native(target), info: info}
 	parent, err := os.Lstat(filepath.Dir(top.path))
 	if err != nil {

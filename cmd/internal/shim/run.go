@@ -21,7 +21,6 @@ type run struct {
 	terminal       bool
 	stdout, stderr io.Writer
 	loadGuard      func() (trash.Guard, error)
-	refused        func(path string, refusal *rule.Refusal)
 
 	options
 	guard  trash.Guard
@@ -81,7 +80,7 @@ func (r *run) removeOperands() {
 	}
 	if path, refusal := r.guard.Check(targets, r.recursive || r.emptyDirs); refusal != nil {
 		r.fail(r.program + ": " + trash.Explain(refusal))
-		r.refused(path, refusal)
+		r.guard.Log(r.program+" shim", path, refusal)
 		return
 	}
 	if r.askOnce && (r.recursive || len(r.operands) > 3) && !r.agreed(r.questionForAll()) {

@@ -17,6 +17,9 @@ type Guard struct {
 
 // Locate resolves an operand. A final link is the thing to remove, unless a slash follows it.
 func (g Guard) Locate(operand string) paths.Resolved {
+	if g.Cwd == "" && !g.Machine.OS().IsAbs(operand) { // the working folder is gone
+		return paths.Resolved{Info: paths.Info{Kind: paths.Absent}}
+	}
 	return paths.Resolve(g.Machine, g.Cwd, operand, false)
 }
 

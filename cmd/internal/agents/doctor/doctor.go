@@ -94,14 +94,14 @@ func survey(h agents.Host, m paths.Machine, inspect func(*agents.Agent, agents.H
 		r.add("no-agent", agents.Warning, "no coding agent was found", "install one, then run rmguard install")
 	}
 
-	workspace := m.OS().Clean(h.Workspace())
+	workspace := config.ProjectDir(m, m.OS().Clean(h.Work))
 	settings, err := config.Load(m, workspace)
 	r.Profile = settings.Profile
 	if err != nil {
 		r.add("bad-config", agents.Problem, err.Error(), "correct that line; until then every delete is refused")
 	}
 	if keys := config.Ignored(m, workspace); len(keys) > 0 {
-		message := fmt.Sprintf("%s can only tighten, so these keys are ignored: %s", filepath.Join(h.Workspace(), config.ProjectFile), strings.Join(keys, ", "))
+		message := fmt.Sprintf("%s can only tighten, so these keys are ignored: %s", filepath.Join(m.OS().Native(workspace), config.ProjectFile), strings.Join(keys, ", "))
 		r.add("ignored-keys", agents.Warning, message, "move them to "+filepath.Join(h.Dir, config.UserFile)+" if you want them")
 	}
 

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	toml "github.com/pelletier/go-toml/v2"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/config"
+	"rmguard/hook/policy"
+	"rmguard/hook/rule"
+	"rmguard/shells/paths"
+)
+
+type configCommand struct {
+	JSON bool `help:"Print JSON."`
+}
+
+func (configCommand) Help() string {
+	return `Shows the settings that hold for an agent started in this folder, and the protected places that exist.
+To change a setting, edit ~/.rmguard/config.toml.
+
+Examples:
+
+    rmguard config
+    rmguard config --json | jq -r '.protected[].path'`
+}
+
+type configReport struct {
+	Files     []configFile   `json:"files"` // the user's, then the project's
+	Settings  config.Config  `json:"settings"`
+	Ignored   []string       `json:"ignored"` // keys of the project's file
+	Protected []policy.Place `json:"protected"`
+}
+
+type configFile struct {
+	Path   string `json:"path"`
+	Exists bool   `json:"exists"`
+}
+
+func (c configCommand) Run(a *app) error {
+	report, err := effectiveConfig(host.Machine())
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return term.WriteJSON(a.out, report)
+	}
+	return report.print(a.out)
+}
+
+func effectiveConfig(m paths.Machine) (report configReport, err error) {
+	dir, err := controlDir()
+	if err != nil {
+		return report, err
+	}
+	cwd, err := os.Getwd()
+	if err != nil {
+		return report, err
+	}
+	cwd = m.OS().Clean(cwd)
+	project := config.ProjectDir(m, cwd)
+	if report.Settings, err = config.Load(m, project); err != nil {
+		return report, err
+	}
+	report.Ignored, report.Protected = config.Ignored(m, project), policy.New(m, report.Settings, policy.Where{Cwd: cwd}).Places()
+	for _, path := range []string{filepath.Join(dir, config.UserFile), filepath.Join(m.OS().Native(project), config.ProjectFile)} {
+		_, absent := os.Stat(path)
+		report.Files = append(report.Files, configFile{path, absent == nil})
+	}
+	settings := &report.Settings
+	for _, places := range [][]string{settings.Protect, settings.Allow} {
+		for i, path := range places {
+			places[i] = m.OS().Native(path)
+		}
+	}
+	for _, list := range []*[]string{&settings.Protect, &settings.Allow, &settings.Disable, &settings.Packs, &report.Ignored} {
+		*list = append([]string{}, *list...) // [] in JSON, and not null
+	}
+	return report, nil
+}
+
+func (r configReport) print(out term.Output) error {
+	text, err := toml.Marshal(r.Settings)
+	if err != nil {
+		return err
+	}
+	for _, file := range r.Files {
+		note := ""
+		if !file.Exists {
+			note = " (not there)"
+		}
+		out.Printf("%s\n", out.Paint(term.Dim, "# "+rule.Printable(file.Path)+note))
+	}
+	if len(r.Ignored) > 0 {
+		out.Printf("%s\n", out.Paint(term.Yellow, "# A project can only tighten, so these keys are ignored: "+rule.Printable(strings.Join(r.Ignored, ", "))))
+	}
+	for line := range strings.Lines(string(text)) {
+		out.Printf("%s\n", rule.Printable(strings.TrimSuffix(line, "\n")))
+	}
+	out.Printf("\nProtected places:\n")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, place := range r.Protected {
+		fmt.Fprintf(table, "  %s\t%s\n", rule.Printable(place.Path), place.What)
+	}
+	return table.Flush()
+}

@@ -1,0 +1,14 @@
+package main
+
+import (
+	"bufio"
+	"strings"
+)
+
+// confirm asks the person at the terminal. Anything but yes is no.
+func (a *app) confirm(question string) bool {
+	a.err.Printf("%s [y/N] ", question)
+	answer, _ := bufio.NewReader(a.in).ReadString('\n')
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return answer == "y" || answer == "yes"
+}
