@@ -11,6 +11,7 @@ import (
 type arguments struct {
 	flags    []flag
 	operands []operand
+	typed    []string
 }
 
 type flag struct {
@@ -22,6 +23,7 @@ type flag struct {
 
 type operand struct {
 	text string
+	at   int // in typed
 	// doubtful is true when it may be no operand at all: an unlisted flag's value, or a variable that holds flags.
 	doubtful bool
 }
@@ -45,7 +47,7 @@ func (p *Program) spelling(name string) string {
 }
 
 func (p *Program) sort(args []string) arguments {
-	var a arguments
+	a := arguments{typed: args}
 	flagsOver, afterUnlisted, sure := false, false, 0
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
@@ -54,7 +56,7 @@ func (p *Program) sort(args []string) arguments {
 			continue
 		}
 		if flagsOver || !isFlag(arg) {
-			a.operands = append(a.operands, operand{arg, afterUnlisted || strings.Trim(arg, shells.Unknown) == ""})
+			a.operands = append(a.operands, operand{arg, i, afterUnlisted || strings.Trim(arg, shells.Unknown) == ""})
 			sure++
 			flagsOver, afterUnlisted = flagsOver || sure == p.FlagsEndAt, false
 			continue

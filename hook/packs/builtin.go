@@ -13,9 +13,12 @@ var builtinFiles embed.FS
 // all, in the config, enables every built-in pack.
 const all = "all"
 
-// IsProgram reports whether a built-in pack covers the program with this lower-case base name. It parses and
-// allocates nothing.
-func IsProgram(name string) bool { return packsFor(name) != "" }
+// IsProgram reports whether a built-in pack covers the program with this lower-case base name, or a program that it may
+// start. It parses and allocates nothing.
+func IsProgram(name string) bool {
+	_, isLauncher := launcherOf(name)
+	return isLauncher || packsFor(name) != ""
+}
 
 // Names lists the built-in packs.
 func Names() []string { return strings.Fields(builtinNames) }

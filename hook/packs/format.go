@@ -5,8 +5,8 @@ import "rmguard/hook/rule"
 // formatVersion is the newest pack format that this build reads.
 const formatVersion = 1
 
-// remoteShell is the script language whose text the analyzer judges, as a command line on another machine.
-const remoteShell = "remote-shell"
+// manifests is the language for which a folder stands for the files in it.
+const manifests = "manifest"
 
 // Pack is one TOML file of rules. docs/packs.md describes the format.
 type Pack struct {
@@ -31,6 +31,7 @@ type Program struct {
 	SingleDash    bool     `toml:"single_dash" json:"-"`
 	FlagsEndAt    int      `toml:"flags_end_at" json:"-"`
 	Unless        []string `toml:"unless" json:"-"`
+	UnlessEnv     []string `toml:"unless_env" json:"-"`
 	Language      string   `toml:"language" json:"-"`
 	Scripts       []string `toml:"scripts" json:"-"`
 

@@ -6,7 +6,7 @@ const builtinNames = "alembic argocd aws azure azure-storage bigquery borg btrfs
 
 func packsFor(name string) string {
 	switch name {
-	case "alembic":
+	case "alembic", "flask":
 		return "alembic"
 	case "argocd", "flux":
 		return "argocd"
@@ -86,7 +86,7 @@ func packsFor(name string) string {
 		return "kafka"
 	case "kubecolor", "kubectl", "microk8s.kubectl", "oc":
 		return "kubernetes"
-	case "artisan", "php", "sail":
+	case "artisan", "sail":
 		return "laravel"
 	case "lvm", "lvreduce", "lvremove", "lvresize", "pvremove", "vgremove":
 		return "lvm"
@@ -100,7 +100,7 @@ func packsFor(name string) string {
 		return "netlify"
 	case "op":
 		return "onepassword"
-	case "dbmate", "diesel", "drizzle-kit", "knex", "mix", "sequelize", "sequelize-cli", "sqlx", "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm":
+	case "console", "dbmate", "diesel", "dotnet", "dotnet-ef", "drizzle-kit", "knex", "mix", "sequelize", "sequelize-cli", "sqlx", "typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm":
 		return "orm"
 	case "chgrp", "chmod", "chown", "setfacl":
 		return "permissions"

@@ -15,14 +15,16 @@ type Host struct {
 	Disabled func(rule.ID) bool
 	// ReadFile returns a file that the call names, also one written earlier in the command.
 	ReadFile func(typed string) (string, bool)
+	// List returns the names in a folder that the call names.
+	List func(typed string) []string
 	// Protected reports whether an argument of the call names a protected place.
 	Protected func(typed string) bool
-	// RemoteDelete judges a command line that runs on another machine.
-	RemoteDelete func(script string) (why string, dangerous bool)
+	// RemoteDelete judges a command that runs on another machine: a program's arguments, or text for a shell.
+	RemoteDelete func(words []string, byShell bool, stdin string) (why string, dangerous bool)
 }
 
 const (
-	maxScriptFiles = 32  // files that one call's scripts may pull in
+	maxScriptFiles = 64  // files that one call's scripts may pull in
 	maxDetail      = 120 // characters of the user's text in a refusal
 )
 
@@ -32,15 +34,15 @@ func (p *Pack) judge(call *shells.Invocation, host Host) *rule.Refusal {
 		return nil
 	}
 	args := program.sort(call.Args)
-	if excuses(program.unless, args) {
+	if excuses(program.unless, args) || slices.ContainsFunc(program.UnlessEnv, func(pair string) bool { return slices.Contains(call.Env, pair) }) {
 		return nil
 	}
 	if call.Elsewhere {
-		host.ReadFile, host.Protected = nil, nil
+		host.ReadFile, host.List, host.Protected = nil, nil, nil
 	}
 	statements := program.statements(args, call.Stdin, host)
 	for _, c := range program.checks {
-		detail, found := c.find(args, statements, host)
+		detail, found := c.find(args, call.Stdin, statements, host)
 		id := p.RuleID(c.rule)
 		if !found || excuses(c.unless, args) || host.Disabled != nil && host.Disabled(id) {
 			continue
@@ -54,15 +56,15 @@ func (p *Pack) judge(call *shells.Invocation, host Host) *rule.Refusal {
 	return nil
 }
 
-func (c check) find(args arguments, statements []script.Statement, host Host) (detail string, found bool) {
+func (c check) find(args arguments, stdin string, statements []script.Statement, host Host) (detail string, found bool) {
 	for _, p := range c.match {
 		places, ok := p.match(args, true)
 		if ok && len(places) == 0 {
 			return "", true
 		}
-		for _, place := range places {
-			if ok && host.Protected != nil && host.Protected(place.text) {
-				return place.text, true
+		for i := 0; ok && i < len(places); i++ {
+			if detail, found := host.endangers(places[i], stdin); found {
+				return detail, true
 			}
 		}
 	}
@@ -74,6 +76,17 @@ func (c check) find(args arguments, statements []script.Statement, host Host) (d
 		}
 	}
 	return "", false
+}
+
+// endangers asks about what stood in a placeholder of a match.
+func (h Host) endangers(c capture, stdin string) (detail string, found bool) {
+	if c.slot == protectedSlot {
+		return c.text, h.Protected != nil && h.Protected(c.text)
+	}
+	if h.RemoteDelete == nil {
+		return "", false
+	}
+	return h.RemoteDelete(c.words, c.slot == shellSlot, stdin)
 }
 
 // statements reads every script that the call would run.
@@ -95,12 +108,15 @@ func (p *Program) statements(args arguments, stdin string, host Host) []script.S
 				texts = append(texts, stdin)
 			default:
 				files = append(files, c.text)
+				if p.Language == manifests {
+					files = append(files, host.manifestsIn(c.text)...)
+				}
 			}
 		}
 	}
 	var statements []script.Statement
 	read := func(text string) {
-		s := p.readScript(strings.TrimPrefix(text, "\ufeff"), host)
+		s := script.Reader(p.Language)(strings.TrimPrefix(text, "\ufeff"))
 		statements = append(statements, s.Statements...)
 		for _, file := range s.Includes {
 			if len(files) < maxScriptFiles && !slices.Contains(files, file) {
@@ -119,16 +135,16 @@ func (p *Program) statements(args arguments, stdin string, host Host) []script.S
 	return statements
 }
 
-func (p *Program) readScript(text string, host Host) script.Script {
-	if p.Language != remoteShell {
-		return script.Reader(p.Language)(text)
+func (h Host) manifestsIn(folder string) (files []string) {
+	if h.List == nil {
+		return nil
 	}
-	if host.RemoteDelete != nil && strings.Trim(text, shells.Unknown) != "" {
-		if why, dangerous := host.RemoteDelete(text); dangerous {
-			return script.Script{Statements: []script.Statement{{Words: []string{"delete"}, Text: why}}}
+	for _, name := range h.List(folder) {
+		if (globs{"*.yaml", "*.yml", "*.json"}).match(name) && len(files) < maxScriptFiles {
+			files = append(files, folder+"/"+name)
 		}
 	}
-	return script.Script{}
+	return files
 }
 
 func shorten(text string) string {

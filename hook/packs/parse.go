@@ -84,6 +84,9 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 		if IsTextTool(name) {
 			return badValue{name, errors.New("a pack cannot cover a shell builtin or a plain text tool, because the hook passes those without reading packs")}
 		}
+		if name == "git" || name == "rmguard" {
+			return badValue{name, errors.New("a pack cannot cover this program, because rmguard's own rules judge it")}
+		}
 		if p.program(name) != program {
 			return badValue{name, errors.New("an earlier [[program]] has this name")}
 		}
@@ -96,8 +99,13 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 			return badValue{name, errors.New("a flag starts with -")}
 		}
 	}
-	if program.Language != "" && program.Language != remoteShell && script.Reader(program.Language) == nil {
-		return badValue{program.Language, errors.New("the languages are postgres, mysql, sqlite, tsql, sql, mongodb, redis, manifest and remote-shell")}
+	for _, pair := range program.UnlessEnv {
+		if !strings.Contains(pair, "=") {
+			return badValue{pair, errors.New("write NAME=value")}
+		}
+	}
+	if program.Language != "" && script.Reader(program.Language) == nil {
+		return badValue{program.Language, errors.New("the languages are postgres, mysql, sqlite, tsql, sql, mongodb, redis and manifest")}
 	}
 	if (program.Language == "") != (len(program.Scripts) == 0) {
 		return errors.New("language and scripts go together")
@@ -164,7 +172,7 @@ func (p *Program) addCheck(r *Rule) (err error) {
 	c := check{rule: r}
 	for _, line := range r.Match {
 		if words := strings.Fields(line); slices.Contains(p.Names, words[0]) {
-			parsed, err := p.parsePattern(words[1:], protectedSlot)
+			parsed, err := p.parsePattern(words[1:], protectedSlot, commandSlot, shellSlot)
 			if err != nil {
 				return badValue{line, err}
 			}

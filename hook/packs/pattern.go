@@ -14,6 +14,8 @@ const (
 	anyOperands   = "..."
 	noMore        = "$"
 	protectedSlot = "<protected>"
+	commandSlot   = "<command>"
+	shellSlot     = "<shell-command>"
 	textSlot      = "<text>"
 	fileSlot      = "<file>"
 	restSlot      = "<rest>"
@@ -30,6 +32,10 @@ type pattern struct {
 type term struct {
 	special string // one of the words above, or "" for globs
 	globs   globs
+}
+
+func (t term) takesTheRest() bool {
+	return t.special == restSlot || t.special == commandSlot || t.special == shellSlot
 }
 
 type flagTerm struct {
@@ -91,11 +97,17 @@ func (p *Program) parseFlagTerm(word string, slots []string) (flagTerm, error) {
 		return flagTerm{names: all}, nil
 	}
 	t, err := parseTerm(value, slots)
+	if t.takesTheRest() || t.special == anyOperands || t.special == noMore || t.special == stdinSlot {
+		err = errors.New("cannot be a flag's value")
+	}
 	return flagTerm{all, &t}, err
 }
 
 // capture is an argument that stood where a pattern has a placeholder.
-type capture struct{ slot, text string }
+type capture struct {
+	slot, text string
+	words      []string // of a command
+}
 
 // match returns what the placeholders stood for. With lenient set, doubtful operands may be passed over; an excuse is
 // matched without, so that doubt never excuses.
@@ -112,7 +124,7 @@ func (p pattern) match(a arguments, lenient bool) (captures []capture, ok bool) 
 	reached[0] = true
 	for _, t := range p.operands {
 		for i, o := range a.operands {
-			reached[i+1] = reached[i+1] || reached[i] && (t.special == anyOperands || lenient && o.doubtful && t.special != restSlot)
+			reached[i+1] = reached[i+1] || reached[i] && (t.special == anyOperands || lenient && o.doubtful && !t.takesTheRest())
 		}
 		switch t.special {
 		case anyOperands:
@@ -120,14 +132,20 @@ func (p pattern) match(a arguments, lenient bool) (captures []capture, ok bool) 
 			clear(reached[:len(a.operands)])
 		case restSlot:
 			if first := slices.Index(reached, true); first >= 0 {
-				captures = append(captures, capture{textSlot, joinOperands(a.operands[first:])})
+				captures = append(captures, capture{slot: textSlot, text: joinOperands(a.operands[first:])})
+			}
+		case commandSlot, shellSlot:
+			if first := slices.Index(reached, true); first == len(a.operands) {
+				captures = append(captures, capture{slot: t.special})
+			} else if first >= 0 {
+				captures = append(captures, capture{slot: t.special, words: a.typed[a.operands[first].at:]})
 			}
 		default:
 			next := make([]bool, len(reached))
 			for i, o := range a.operands {
 				next[i+1] = reached[i] && (t.special != "" || t.globs.match(o.text))
 				if next[i+1] && t.special != "" {
-					captures = append(captures, capture{t.special, o.text})
+					captures = append(captures, capture{slot: t.special, text: o.text})
 				}
 			}
 			reached = next
@@ -151,7 +169,7 @@ func (f flagTerm) match(flags []flag) (captures []capture, ok bool) {
 		case f.value == nil: // the last one counts
 			ok = !given.given || !switchesOff(given.value)
 		case f.value.special != "":
-			captures, ok = append(captures, capture{f.value.special, given.value}), true
+			captures, ok = append(captures, capture{slot: f.value.special, text: given.value}), true
 		default:
 			ok = ok || f.value.globs.match(given.value)
 		}

@@ -47,6 +47,15 @@ func (s *Set) Covers(program string) bool {
 // Judge returns the first rule that refuses the call, or nil. The error is a broken pack of the user's that mentions
 // the program.
 func (s *Set) Judge(call *shells.Invocation, host Host) (*rule.Refusal, error) {
+	for ; call != nil; call = launched(call) {
+		if refusal, err := s.judge(call, host); refusal != nil || err != nil {
+			return refusal, err
+		}
+	}
+	return nil, nil
+}
+
+func (s *Set) judge(call *shells.Invocation, host Host) (*rule.Refusal, error) {
 	for name := range strings.FieldsSeq(packsFor(call.Program)) {
 		if !s.Enabled(name) {
 			continue

@@ -50,52 +50,56 @@ func (j *judgement) run() {
 	refusal, err := j.packs.Judge(call, packs.Host{
 		Disabled:     j.disabled,
 		ReadFile:     j.effect.ReadFile,
+		List:         func(typed string) []string { return j.namesIn(call, typed) },
 		Protected:    func(typed string) bool { return j.namesProtected(call, typed) },
-		RemoteDelete: j.remoteDelete,
+		RemoteDelete: remoteDelete,
 	})
 	if j.Refusal = refusal; err != nil {
 		j.refuse(rule.BadConfig, "", "cannot be judged while a pack is broken: "+err.Error(), "Ask the user to mend the pack.")
 	}
 }
 
+// maxListed bounds the folder that a pack looks into.
+const maxListed = 1000
+
+// namesIn lists a folder that an argument of a call names.
+func (j *judgement) namesIn(call *shells.Invocation, typed string) (names []string) {
+	if call.Dir == "" {
+		return nil
+	}
+	entries, _ := j.m.List(paths.Resolve(j.m, call.Dir, typed, true).Path, maxListed)
+	for _, entry := range entries {
+		names = append(names, entry.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
 // namesProtected reports whether removing an argument of a call would remove a protected place.
 func (j *judgement) namesProtected(call *shells.Invocation, typed string) bool {
-	return !call.Elsewhere && j.firstRefusal(j.m, call.Dir, "rm -r -- "+shellWord(typed), j.where, rule.ProtectedPath) != nil
+	settings := config.Default()
+	settings.Protect, settings.Allow = j.config.Protect, j.config.Allow
+	return firstRefusal(j.m, settings, j.where, call.Dir, "rm -r -- "+shellWord(typed), rule.ProtectedPath) != nil
 }
 
 // shellWord writes an argument back as a word, with its wildcards and unknown parts as they were.
 func shellWord(arg string) string {
-	word := make([]byte, 0, 2*len(arg))
-	for _, c := range []byte(arg) {
-		switch c {
-		case shells.Unknown[0]:
-			word = append(word, `"$(unknown)"`...)
-		case '*', '?', '[', ']':
-			word = append(word, c)
-		case '\'':
-			word = append(word, `\'`...)
-		default:
-			word = append(word, '\'', c, '\'')
+	var word strings.Builder
+	for {
+		i := strings.IndexAny(arg, "*?[]"+shells.Unknown)
+		if i < 0 {
+			return word.String() + singleQuoted(arg)
 		}
+		word.WriteString(singleQuoted(arg[:i]) + strings.Replace(arg[i:i+1], shells.Unknown, `"$(unknown)"`, 1))
+		arg = arg[i+1:]
 	}
-	return string(word)
 }
 
-// remoteDelete judges a command for another machine, of which only the usual layout is known.
-func (j *judgement) remoteDelete(script string) (why string, dangerous bool) {
-	script = strings.ReplaceAll(script, shells.Unknown, "${unknown}")
-	refusal := j.firstRefusal(remote{}, remoteHome, script, Where{}, rule.ProtectedPath, rule.DiskWipe, rule.UnknownTarget)
-	if refusal == nil {
-		return "", false
-	}
-	return refusal.Why, true
-}
+func singleQuoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-func (j *judgement) firstRefusal(m paths.Machine, cwd, command string, where Where, rules ...rule.ID) *rule.Refusal {
-	settings := config.Default()
-	if settings.Undo = false; m == j.m {
-		settings.Protect, settings.Allow = j.config.Protect, j.config.Allow
-	}
+// firstRefusal judges a command by some of the rules about places.
+func firstRefusal(m paths.Machine, settings config.Config, where Where, cwd, command string, rules ...rule.ID) *rule.Refusal {
+	settings.Undo = false
 	p := New(m, settings, where)
 	for _, effect := range analyze.Effects(analyze.Input{Machine: m, Command: command, Cwd: cwd}) {
 		if effect.Kind == shells.Git {

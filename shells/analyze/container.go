@@ -22,7 +22,8 @@ func isRunOrExec(arg string) bool { return arg == "run" || arg == "exec" }
 const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env --env-file --workdir --user --publish --name --network --net " +
 	"--entrypoint --platform --memory --cpus --label --hostname --add-host --cap-add --cap-drop --device --gpus --link --pull " +
 	"--restart --security-opt --shm-size --tmpfs --ulimit --userns --volumes-from --pid --ipc --dns --expose --group-add " +
-	"--log-driver --log-opt --runtime --sysctl --cidfile --context --host --config --file --project-name --profile --project-directory --index"
+	"--log-driver --log-opt --runtime --sysctl --cidfile --context --host --config --file --project-name --profile --project-directory --index " +
+	"--detach-keys --log-level --ansi --progress --parallel --ip --stop-signal --stop-timeout --health-cmd --cgroupns --label-file"
 
 func docker(e *evaluator, c call) outcome {
 	args := leadingOptions(c.args, dockerValued).operands
@@ -84,6 +85,8 @@ func (e *evaluator) mountsOf(s *state, o options) (mounts []mount) {
 
 func (e *evaluator) runElsewhere(c *container, workdir text, s *state, run func(*state)) {
 	e.subshell(s, func(s *state) outcome {
+		// A file on standard input is this machine's, so it is read before the other one is entered.
+		e.stdin = e.stdin.each(func(t text) text { return e.withFileText(s, t) })
 		e.container, e.captured = c, false
 		if !strings.HasPrefix(workdir.lead(), "/") {
 			workdir = concat(plain("/"), uniqueText("workdir"))

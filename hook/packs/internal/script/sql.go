@@ -27,6 +27,9 @@ func (r *sqlReader) read(text string, nesting int) {
 		if t = lexer.statement(t); len(t) > 0 && !r.definesRoutine(t) {
 			r.statement(text, t, nesting)
 		}
+		if lexer.runsRows && nesting < maxNesting {
+			r.read(builtText(t), nesting+1)
+		}
 	}
 	r.Includes = append(r.Includes, lexer.includes...)
 }
@@ -71,12 +74,27 @@ func (r *sqlReader) statement(text string, t tokens, nesting int) {
 	for i := range t {
 		runs := t.is(0, "do") || t.is(i-1, "execute", "exec", "immediate") || t.is(i-1, "(") && t.is(i-2, "exec", "format") && t.find("execute", "exec") >= 0
 		if t[i].kind == literal && runs && nesting < maxNesting {
-			r.read(t[i].text, nesting+1)
+			code := t[i].text
+			if t.is(i+1, "|", "+") {
+				code = builtText(t[i:])
+			}
+			r.read(code, nesting+1)
 		}
 		if t.is(i, "drop", "truncate", "delete") && r.startsStatement(t, i) {
 			r.destructive(text, t[i:])
 		}
 	}
+}
+
+// builtText is the SQL that an expression puts together: its strings, with unknown text between them.
+func builtText(t tokens) string {
+	var built strings.Builder
+	for _, part := range t {
+		if part.kind == literal {
+			built.WriteString(part.text + " \x00 ")
+		}
+	}
+	return built.String()
 }
 
 // followTransaction forgets what a ROLLBACK takes back: that is the dry run of SQL.

@@ -19,11 +19,13 @@ type sqlLexer struct {
 	dialect   dialect
 	delimiter string // set by MySQL's DELIMITER
 	includes  []string
+	runsRows  bool // the last statement ended in psql's \gexec
 }
 
 // statement returns the tokens up to the next terminator.
 func (l *sqlLexer) statement(buffer tokens) tokens {
 	t := buffer[:0]
+	l.runsRows = false
 	for l.skipSpace(); l.at < len(l.text); l.skipSpace() {
 		switch rest := l.text[l.at:]; {
 		case l.clientCommand(len(t) == 0):
@@ -110,6 +112,8 @@ func (l *sqlLexer) clientCommand(first bool) bool {
 	switch strings.ToLower(command) {
 	case `\i`, `\ir`, `\include`, `\include_relative`, `\.`, "source", ".read", ":r":
 		l.includes = append(l.includes, strings.Trim(argument, ` '";`))
+	case `\gexec`:
+		l.runsRows = true
 	case "delimiter":
 		l.delimiter = strings.TrimSpace(argument)
 	}

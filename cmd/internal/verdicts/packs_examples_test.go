@@ -1,0 +1,72 @@
+package verdicts
+
+import (
+	"strings"
+	"testing"
+
+	"rmguard/hook"
+	"rmguard/hook/packs"
+	"rmguard/hook/policy"
+	"rmguard/shells"
+	"rmguard/shells/analyze"
+	"rmguard/testdata/testkit"
+)
+
+func refusalWithPacks(enabled, command string) *hook.Finding {
+	verdict := inMemory(testkit.Case{Command: command, Config: `packs = ["` + enabled + `"]`})
+	return verdict.Refused()
+}
+
+func eachBuiltinRule(t *testing.T, test func(t *testing.T, p *packs.Pack, r *packs.Rule)) {
+	for _, name := range packs.Names() {
+		p, err := packs.Builtin(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i := range p.Rules {
+			t.Run(string(p.RuleID(&p.Rules[i])), func(t *testing.T) { test(t, p, &p.Rules[i]) })
+		}
+	}
+}
+
+func TestPacksRefuseTheirExamples(t *testing.T) {
+	eachBuiltinRule(t, func(t *testing.T, p *packs.Pack, r *packs.Rule) {
+		for _, command := range r.Refuses {
+			for _, wrapped := range []string{command, "cd src && env A=1 timeout 9 bash -c '" + strings.ReplaceAll(command, "'", `'\''`) + "'"} {
+				if refused := refusalWithPacks(p.Name, wrapped); refused == nil || refused.Refusal.Rule != p.RuleID(r) {
+					t.Errorf("not refused by this rule: %s", wrapped)
+				}
+			}
+			if prefilter := (analyze.Prefilter{Watch: policy.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
+				t.Errorf("the prefilter passes %s", command)
+			}
+			if verdict := inMemory(testkit.Case{Command: command}); verdict.Refused() != nil {
+				t.Errorf("refused while the pack is off: %s", command)
+			}
+		}
+	})
+}
+
+func TestPacksPassTheirExamplesAndAlternatives(t *testing.T) {
+	eachBuiltinRule(t, func(t *testing.T, _ *packs.Pack, r *packs.Rule) {
+		commands := r.Passes
+		for i, part := range strings.Split(r.Instead, "`") {
+			if i%2 == 1 {
+				commands = append(commands, part)
+			}
+		}
+		for _, command := range commands {
+			if refused := refusalWithPacks("all", command); refused != nil {
+				t.Errorf("%s\n%s", command, refused.Reason(""))
+			}
+		}
+	})
+}
+
+func TestPacksAdviceReachesTheAgentWhole(t *testing.T) {
+	eachBuiltinRule(t, func(t *testing.T, p *packs.Pack, r *packs.Rule) {
+		if refused := refusalWithPacks(p.Name, r.Refuses[0]); refused == nil || !strings.Contains(refused.Reason(""), r.Instead) {
+			t.Errorf("the reason lacks %q", r.Instead)
+		}
+	})
+}
