@@ -1,0 +1,262 @@
+package gitrules
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"rmguard/hook/rule"
+	"rmguard/shells/gitargs"
+	"rmguard/shells/paths"
+)
+
+// overwrite is what checkout, reset and their like do to a working tree.
+type overwrite struct {
+	source string // a revision, or "" for the index
+	spec   pathspec
+	loses  state
+	// overlay leaves alone the files that the source does not have.
+	overlay bool
+	// resolves is true for named paths, where taking one side is the usual end of a conflict.
+	resolves bool
+}
+
+func (j *Judge) discard(c *command) *rule.Refusal {
+	switch c.line.Sub {
+	case "worktree":
+		return j.removeWorktree(c)
+	case "clean":
+		return c.repo.refuseLoss(j.cleaned(c))
+	case "mv":
+		return c.repo.refuseLoss(movedOver(c))
+	case "submodule":
+		loses := changed
+		if c.Verb == "deinit" {
+			loses = work
+		}
+		return c.repo.inSubmodules(c.earlier, c.pathspec(c.Operands), loses, c.Verb == "deinit" || c.Has("recursive"))
+	case "rm":
+		spec := c.pathspec(c.Operands)
+		if len(c.Operands) == 0 && !c.Has("pathspec-from-file") {
+			return nil
+		}
+		return cmp.Or(c.repo.refuseLoss(c.repo.selected(c.earlier, spec, changed)), c.repo.inSubmodules(c.earlier, spec, work, true))
+	}
+	o, overwrites := j.overwriteOf(c)
+	if !overwrites || c.repo.top == "" {
+		return nil
+	}
+	refusal := c.repo.refuseLoss(j.overwritten(c, o))
+	if refusal == nil && c.repo.hasSubmodules() && !c.Negated("recurse-submodules") && (c.Has("recurse-submodules") || c.isOn("submodule.recurse", false)) {
+		return c.repo.inSubmodules(c.earlier, o.spec, changed, true)
+	}
+	return refusal
+}
+
+// selected returns the files in any of these states that a pathspec may match.
+func (r *repository) selected(earlier []*command, spec pathspec, states state) files {
+	found := files{}
+	for _, t := range r.trees(earlier, states&loose != 0) {
+		for name, s := range t.files {
+			if s&states != 0 && spec.mayMatch(name, s) {
+				found[name] |= s
+			}
+		}
+	}
+	return found
+}
+
+func isHead(revision string) bool { return revision == "HEAD" || revision == "@" }
+
+func (r *repository) hasCommit(revision string) bool {
+	if r = r.history(); r == nil || strings.HasPrefix(revision, "-") {
+		return false
+	}
+	_, found := r.try("rev-parse", "--verify", "--quiet", revision+"^{tree}")
+	return found
+}
+
+// isRevision tells whether the first operand of a checkout or reset without -- is a revision, and not a path.
+func (j *Judge) isRevision(c *command, operand string) bool {
+	switch {
+	case isHead(operand):
+		return true
+	case operand == "" || strings.ContainsAny(operand[:1], ".:/") || strings.ContainsAny(operand, `*?[\`):
+		return false
+	case isUnknown(operand) || c.Dir == "":
+		return true
+	}
+	isAbsent := paths.Resolve(j.Machine, c.Dir, operand, false).Kind == paths.Absent
+	return isAbsent && (len(c.Operands) == 1 || len(c.earlier) > 0) || c.repo.hasCommit(operand)
+}
+
+// checkoutOperands divides the operands of a checkout. named is false if it is given no paths.
+func (j *Judge) checkoutOperands(c *command) (revision string, names []string, named bool) {
+	names = c.Operands
+	if len(names) > 0 && (c.Dashes > 0 || c.Dashes < 0 && (c.Has("b", "B", "orphan", "detach", "track") || j.isRevision(c, names[0]))) {
+		revision, names = names[0], names[1:]
+	}
+	return revision, names, len(names) > 0 || c.Has("patch", "pathspec-from-file")
+}
+
+// onlySwitches reports whether a checkout changes branch, which git itself refuses if that would lose an edit.
+func (j *Judge) onlySwitches(c *command) bool {
+	_, _, named := j.checkoutOperands(c)
+	return !named && !c.Has("force")
+}
+
+func (j *Judge) overwriteOf(c *command) (o overwrite, overwrites bool) {
+	whole := overwrite{source: cmp.Or(c.operand(0), "HEAD"), spec: everything(), loses: changed}
+	switch c.line.Sub {
+	case "checkout":
+		revision, names, named := j.checkoutOperands(c)
+		if !named {
+			return whole, true
+		}
+		o = overwrite{source: revision, spec: c.pathspec(names), loses: edited, overlay: !c.Negated("overlay"), resolves: true}
+		if revision != "" {
+			o.loses = changed
+			// An operand that was taken for a revision only because an earlier step may make it can be a path too.
+			if c.Dashes < 0 && len(c.earlier) > 0 && !isHead(revision) && !isUnknown(revision) {
+				o.spec = c.pathspec(c.Operands)
+			}
+		}
+		return o, true
+	case "restore":
+		o = overwrite{source: c.Value("source"), spec: c.pathspec(c.Operands), loses: edited, overlay: c.Has("overlay"), resolves: true}
+		if c.Has("staged") {
+			o.source, o.loses = cmp.Or(o.source, "HEAD"), changed
+		}
+		return o, len(c.Operands) > 0 || c.Has("patch", "pathspec-from-file")
+	case "checkout-index":
+		return overwrite{spec: c.pathspec(c.Operands), loses: edited}, len(c.Operands) > 0 || c.Has("all", "stdin")
+	case "reset":
+		if gitargs.ResetMode(c.Options) == "merge" { // in a merge, it is merge --abort
+			whole.loses = staged
+			return whole, j.kind(c.repo.gitDir+"/MERGE_HEAD") == paths.Absent
+		}
+	}
+	return whole, true
+}
+
+// overwritten returns the work that an overwrite destroys: changes, and untracked files where the source has one.
+func (j *Judge) overwritten(c *command, o overwrite) files {
+	r := c.repo
+	compared := r.compare(o.source)
+	trees := r.trees(c.earlier, false)
+	differences, exists := compared()
+	if !exists && len(c.earlier) == 0 && !mayBeFetched(o.source) {
+		return nil
+	}
+	isCurrent := exists && differences != nil && len(c.earlier) == 0
+	lost := files{}
+	for i, t := range trees {
+		incoming := files{}
+		for name, difference := range differences {
+			if difference == 'D' && o.spec.mayMatch(name, 0) {
+				incoming[name] = removed
+			}
+		}
+		for name, s := range t.files {
+			isLacking := isCurrent && differences[name] == 'A' || isHead(o.source) && s&added != 0
+			isSame := isCurrent && differences[name] == 0 && s&edited == 0
+			switch {
+			case !o.spec.mayMatch(name, s), o.overlay && isLacking, o.resolves && s&conflicted != 0 && r.hasMarkers(name):
+			case s&o.loses != 0 && !isSame, s&loosened != 0 && s&untracked != 0 && o.source != "" && !isHead(o.source):
+				lost[name] |= s
+			case s&missing != 0, s&removed != 0 && o.source != "":
+				incoming[name] = removed
+			}
+		}
+		if slices.ContainsFunc(incoming.names(), r.isObstructed) {
+			if len(r.treeSteps(c.earlier)) == 0 {
+				t = r.trees(nil, true)[i]
+			}
+			t.addObstacles(incoming, lost)
+		}
+	}
+	return lost
+}
+
+// mayBeFetched reports whether a revision can appear at any moment, since editors fetch in the background.
+func mayBeFetched(revision string) bool {
+	remote, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(revision, "refs/"), "remotes/"), "/")
+	return remote == "origin" || remote == "upstream" || remote == "FETCH_HEAD" || strings.Contains(revision, "@{u")
+}
+
+// compare starts comparing the index with a revision. The result has a D for each file that only the revision has, and
+// an A for each that only the index has. It is nil where the status says as much, or nothing can be known.
+func (r *repository) compare(revision string) func() (differences map[string]byte, exists bool) {
+	if revision == "-" {
+		revision = "@{-1}"
+	}
+	if revision == "" || isHead(revision) || isUnknown(revision) || revision[0] == '-' || r.gitDir == "" {
+		return func() (map[string]byte, bool) { return nil, true }
+	}
+	start := func(revision string) *query {
+		return r.start("diff-index", "--cached", "-z", "--no-renames", "--name-status", "--ignore-submodules=all", revision, "--")
+	}
+	pending := start(revision)
+	return func() (map[string]byte, bool) {
+		output, exists := r.judge.await(pending)
+		if !exists { // checkout and switch also take the name of a remote's branch
+			remote := strings.TrimSpace(r.ask("for-each-ref", "--count=1", "--format=%(refname)", "refs/remotes/*/"+revision))
+			if remote == "" {
+				return nil, strings.Contains(revision, "...") || r.hasCommit(revision)
+			}
+			output = r.judge.require(start(remote))
+		}
+		differences, fields := map[string]byte{}, records(output)
+		for i := 1; i < len(fields); i += 2 {
+			differences[fields[i]] = fields[i-1][0]
+		}
+		return differences, true
+	}
+}
+
+// isObstructed reports whether something on the disk would have to make way for a file.
+func (r *repository) isObstructed(name string) bool {
+	for _, dir := range parents(name) {
+		if kind := r.judge.kind(r.path(dir)); kind != paths.Dir {
+			return kind != paths.Absent
+		}
+	}
+	return r.judge.kind(r.path(name)) != paths.Absent
+}
+
+func (t tree) addObstacles(incoming, lost files) {
+	folders := files{}
+	for name := range incoming {
+		for _, dir := range parents(name) {
+			folders[dir] = removed
+		}
+	}
+	for name, s := range t.files {
+		if s&loose != 0 && (folders[name] != 0 || incoming.covers(name)) {
+			lost[name] |= s
+		}
+	}
+}
+
+// hasMarkers reports whether a conflicted file is still unresolved. A binary one has no markers, and is not edited.
+func (r *repository) hasMarkers(name string) bool {
+	data, err := r.judge.Machine.ReadFile(r.path(name), 16<<20)
+	return err != nil || bytes.IndexByte(data, 0) >= 0 || bytes.HasPrefix(data, []byte("<<<<<<<")) || bytes.Contains(data, []byte("\n<<<<<<<"))
+}
+
+// movedOver returns the work at the destinations of a forced mv.
+func movedOver(c *command) files {
+	if len(c.Operands) < 2 {
+		return nil
+	}
+	sources, destinations := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1:]
+	if folder := destinations[0]; !isUnknown(folder) && c.repo.judge.resolve(c.Dir, folder).Kind == paths.Dir {
+		destinations = nil
+		for _, source := range sources {
+			destinations = append(destinations, folder+"/"+path.Base(source))
+		}
+	}
+	return c.repo.selected(c.earlier, c.pathspec(destinations), work)
+}

@@ -1,0 +1,208 @@
+package gitrules
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rmguard/hook/rule"
+	"rmguard/shells"
+)
+
+// stash is one entry: on disk, or made by an earlier step.
+type stash struct {
+	commit, subject string // "" for one that an earlier step makes
+	files           files  // of one that an earlier step makes
+	applied         bool   // its changes are in the working tree as well
+}
+
+func (s stash) equal(other stash) bool {
+	return s.commit == other.commit && s.applied == other.applied && maps.Equal(s.files, other.files)
+}
+
+func (r *repository) stashes() (list []stash) {
+	if r = r.history(); r == nil {
+		return nil
+	}
+	for line := range strings.Lines(r.ask("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--ignore-missing", "refs/stash", "--")) {
+		commit, subject, _ := strings.Cut(strings.TrimSpace(line), " ")
+		list = append(list, stash{commit: commit, subject: subject})
+	}
+	return list
+}
+
+// contents returns the states that a stash's files have once it is applied.
+func (t *tree) contents(s stash) files {
+	if s.commit == "" {
+		return s.files
+	}
+	r, contents := t.repo.history(), files{}
+	fields := records(r.ask("diff-tree", "-r", "-z", "--no-renames", "--name-status", "--diff-filter=d", s.commit+"^1", s.commit))
+	for i := 1; i < len(fields); i += 2 {
+		if contents[fields[i]] = edited; fields[i-1] == "A" {
+			contents[fields[i]] = staged | added
+		}
+	}
+	names, _ := r.try("ls-tree", "-r", "-z", "--full-tree", "--name-only", s.commit+"^3") // only a stash with untracked files has this parent
+	for _, name := range records(names) {
+		contents[name] |= untracked
+	}
+	return contents
+}
+
+// stashIndex reads "", "2" and "stash@{2}". Any other way to name a stash is not known.
+func stashIndex(name string) (index int, known bool) {
+	name = strings.TrimPrefix(name, "refs/")
+	if name == "" || name == "stash" {
+		return 0, true
+	}
+	index, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, "stash@{"), "}"))
+	return index, err == nil && index >= 0
+}
+
+func isStashPush(step *command) bool {
+	return step.Verb == "" || step.Verb == "push" || step.Verb == "save"
+}
+
+// stash plays a stash command, and reports whether it is sure to have had that effect.
+func (t *tree) stash(step *command) (sure bool) {
+	name := step.operand(0)
+	switch step.Verb {
+	case "", "push", "save":
+		return t.pushStash(step)
+	case "clear":
+		for _, s := range t.stashes {
+			t.leave(s)
+		}
+		t.stashes = nil
+		return step.Certainty != shells.MayHaveRun
+	case "store":
+		t.stashes = slices.Insert(t.stashes, 0, stash{files: files{"a stored stash": edited | renamed}})
+		return step.Certainty == shells.Succeeded
+	case "branch":
+		name = step.operand(1)
+	}
+	index, known := stashIndex(name)
+	for i := range t.stashes {
+		switch s := &t.stashes[i]; {
+		case known && i != index:
+		case step.Verb == "apply":
+			s.applied = s.applied || known
+		case step.Verb == "drop":
+			t.leave(*s)
+		default:
+			t.release(*s, step.Has("index") || step.Verb == "branch")
+		}
+	}
+	if known && index < len(t.stashes) && step.Verb != "apply" {
+		t.stashes = slices.Delete(t.stashes, index, index+1)
+	}
+	return step.Certainty == shells.Succeeded
+}
+
+// leave notes that once an applied stash is dropped, the working tree has the only copy.
+func (t *tree) leave(s stash) {
+	if s.applied {
+		t.release(s, true)
+	}
+}
+
+func (t *tree) release(s stash, mayBeStaged bool) {
+	for name, was := range t.contents(s) {
+		if was&changed != 0 {
+			was |= edited
+		}
+		if was&loose != 0 {
+			was |= loosened
+		}
+		if mayBeStaged {
+			was |= staged
+		}
+		t.files[name] |= was
+	}
+}
+
+func (t *tree) forgetApplied() {
+	for i := range t.stashes {
+		t.stashes[i].applied = false
+	}
+}
+
+func (t *tree) pushStash(step *command) (sure bool) {
+	operands := step.Operands
+	if step.Verb == "save" { // they are the message
+		operands = nil
+	}
+	takes := changed | added | missing | removed
+	switch {
+	case step.Has("all"):
+		takes |= loose | loosened
+	case step.Has("include-untracked"):
+		takes |= untracked | loosened
+	}
+	spec, taken, makesOne, fails := step.selection(operands), files{}, false, false
+	keeps := func(s state) bool { return s&nested != 0 || step.Has("staged") && s&work != staged }
+	for name, s := range t.files {
+		// Git cannot stash a conflict or a file that is only announced with add -N.
+		fails = fails || s&conflicted != 0 || s&(added|changed) == added|edited
+		if s&takes&work != 0 && spec.mayMatch(name, s) && s&nested == 0 {
+			taken[name] = s & (takes | renamed)
+			makesOne = makesOne || spec.mustMatch(name, s) && !keeps(s)
+		}
+	}
+	t.change(spec, func(s state) state {
+		if keeps(s) || s&takes&work == 0 && s&loose != 0 && s&removed == 0 {
+			return s
+		}
+		return s &^ takes
+	})
+	t.exposeIgnored(taken)
+	t.forgetApplied()
+	t.stashes = slices.Insert(t.stashes, 0, stash{files: taken})
+	// Left of a semicolon it may have failed, but a plain stash fails only for reasons that show in the status.
+	isPlain := len(operands) == 0 && !step.Unrecognized && !step.Has("staged") && !fails && t.repo.gitDir != ""
+	return makesOne && (step.Certainty == shells.Succeeded || step.Certainty == shells.HasRun && isPlain && t.repo.hasCommit("HEAD"))
+}
+
+// namesStash reports whether a reflog or update-ref command is about the stashes.
+func namesStash(c *command) bool {
+	return (c.line.Sub == "reflog" || c.line.Sub == "update-ref") && slices.ContainsFunc(c.Operands, func(ref string) bool {
+		ref, _, _ = strings.Cut(strings.TrimPrefix(ref, "refs/"), "@")
+		return ref == "stash"
+	})
+}
+
+func (j *Judge) dropStash(c *command) *rule.Refusal {
+	trees := []tree{{}}
+	if steps := c.repo.treeSteps(c.earlier); slices.ContainsFunc(steps, func(step *command) bool { return step.line.Sub == "stash" }) {
+		trees = replay(j, tree{c.repo, c.repo.status(true), c.repo.stashes()}, steps)
+	} else {
+		trees[0].stashes = c.repo.stashes()
+	}
+	index, justOne := stashIndex(c.operand(0))
+	justOne = justOne && len(c.Operands) < 2 && (c.line.Sub == "stash" && c.Verb == "drop" || c.Verb == "delete")
+	for _, t := range trees {
+		var lost []string
+		first := -1
+		for i, s := range t.stashes {
+			if (i == index || !justOne) && !s.applied && (s.commit != "" || len(s.files) > 0) {
+				lost = append(lost, stashName(i)+" ("+cmp.Or(s.subject, "made by this command, of "+some(s.files.names()))+")")
+				if first < 0 {
+					first = i
+				}
+			}
+		}
+		if first >= 0 {
+			git, name := c.repo.git(), shellWord(stashName(first))
+			return &rule.Refusal{
+				Why:     "would drop " + count(len(lost), "stash", "stashes") + c.repo.where() + ": " + some(lost),
+				Instead: "Leave it, or bring its changes back with `" + git + " stash pop " + name + "`.",
+			}
+		}
+	}
+	return nil
+}
+
+func stashName(index int) string { return "stash@{" + strconv.Itoa(index) + "}" }

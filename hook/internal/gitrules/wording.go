@@ -1,0 +1,117 @@
+package gitrules
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"rmguard/hook/rule"
+	"rmguard/shells/paths"
+)
+
+// maxCommand keeps a suggested command short enough that a refusal shows it whole.
+const maxCommand = 125
+
+// saferWay is the advice for when the state is not looked at.
+func saferWay(id rule.ID) string {
+	switch id {
+	case rule.GitStash:
+		return "Leave the stash where it is, or bring its changes back with `git stash pop`."
+	case rule.GitBranch:
+		return "Use `git branch -d NAME`, which deletes only a merged branch, and leave the reflog to `git gc`."
+	case rule.OtherRepository:
+		return "Use `rmguard trash PATH`, which the user can take back."
+	}
+	return "Run `git stash push -u` instead, which sets the changes aside and keeps a copy."
+}
+
+func (r *repository) refuseLoss(lost files) *rule.Refusal {
+	if len(lost) == 0 {
+		return nil
+	}
+	command := r.git() + " stash push"
+	if lost.has(ignored) {
+		command += " --all"
+	} else if lost.has(untracked) {
+		command += " -u"
+	}
+	named := command + " --"
+	for _, name := range lost.names() {
+		if named += " " + shellWord(name); len(named) > maxCommand {
+			named = command
+			break
+		}
+	}
+	instead := "Run `" + named + "` instead, which keeps a copy."
+	if lost.has(conflicted) {
+		instead = "Resolve the conflicts and commit, or back out with `git merge --abort` or `git rebase --abort`."
+	} else if lost.has(nested) || r.adopts {
+		instead = saferWay(rule.OtherRepository)
+	}
+	return &rule.Refusal{Why: "would discard " + r.describe(lost) + r.where(), Instead: instead}
+}
+
+// describe words lost work: "2 edited files: a.go, b.go; 1 untracked path: tmp/".
+func (r *repository) describe(lost files) string {
+	var groups [4][]string
+	for _, name := range lost.names() {
+		group := 0
+		if s := lost[name]; s&changed == 0 {
+			group = int(s&loose) / int(untracked)
+		}
+		if r.judge.kind(r.path(name)) == paths.Dir {
+			name += "/"
+		}
+		groups[group] = append(groups[group], name)
+	}
+	var parts []string
+	for i, noun := range [...]string{"edited file", "untracked path", "ignored path", "untracked or ignored path"} {
+		if len(groups[i]) > 0 {
+			parts = append(parts, count(len(groups[i]), noun, noun+"s")+": "+some(groups[i]))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (r *repository) native() string { return r.judge.Machine.OS().Native(cmp.Or(r.top, r.gitDir)) }
+
+// where names the repository, unless the agent is at its top.
+func (r *repository) where() string {
+	if r.top == r.judge.Cwd {
+		return ""
+	}
+	return " (in " + r.native() + ")"
+}
+
+// git starts a command for this repository, with paths from its top, that the agent can run from where it is.
+func (r *repository) git() string {
+	words := "git"
+	if r.top != r.judge.Cwd {
+		words += " -C " + shellWord(cmp.Or(r.top, r.gitDir))
+	}
+	for _, option := range r.location {
+		words += " " + shellWord(option)
+	}
+	return words
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+func some(items []string) string {
+	if len(items) > 4 {
+		return strings.Join(items[:3], ", ") + ", ..."
+	}
+	return strings.Join(items, ", ")
+}
+
+func shellWord(text string) string {
+	if strings.ContainsFunc(text, func(c rune) bool { return c <= ' ' || strings.ContainsRune("!\"#$&'()*,;<>?@[\\]^`{|}~", c) }) {
+		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	}
+	return text
+}
