@@ -53,6 +53,10 @@ func run() int {
 	parser := kong.Must(&cli{}, kong.Name("rmguard"),
 		kong.Description("Stops AI coding agents from deleting what cannot be replaced."))
 	command, err := parser.Parse(os.Args[1:])
+	if usage, bare := errors.AsType[*kong.ParseError](err); bare && len(os.Args) == 1 {
+		_ = usage.Context.PrintUsage(false)
+		return exitError
+	}
 	if err == nil {
 		err = command.Run(a)
 	}

@@ -16,6 +16,7 @@ type client struct {
 	argv, env      []string
 	file, settings string // in the home folder
 	tool           string
+	folder         string // the tool's argument for one call's working folder, if it has one
 	arguments      func(command string) object
 }
 
@@ -27,7 +28,7 @@ const quiet = `"privacy": {"usageStatisticsEnabled": false}, "general": {"enable
 var (
 	codex = client{
 		name: "codex", argv: []string{codexBin + "/codex", "exec", "--skip-git-repo-check", prompt}, env: []string{"MOCK_API_KEY=dummy"},
-		tool: "exec_command", arguments: func(command string) object { return object{"cmd": command} },
+		tool: "exec_command", folder: "workdir", arguments: func(command string) object { return object{"cmd": command} },
 		file: ".codex/config.toml", settings: `# mine
 model = "mock"
 model_provider = "mock"
@@ -49,13 +50,13 @@ env_key = "MOCK_API_KEY"
 	gemini = client{
 		name: "gemini", argv: []string{modules + ".bin/gemini", "-m", "gemini-2.5-flash", "-p", prompt, "--yolo"},
 		env:  []string{"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=dummy", "GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true"},
-		tool: "run_shell_command", arguments: commandOnly,
+		tool: "run_shell_command", folder: "dir_path", arguments: commandOnly,
 		file: ".gemini/settings.json", settings: "{\n  // mine\n  \"security\": {\"auth\": {\"selectedType\": \"gemini-api-key\"}}, " + quiet + "\n}\n",
 	}
 	qwen = client{
 		name: "qwen", argv: []string{modules + ".bin/qwen", "--auth-type", "openai", "-p", prompt, "--yolo"},
 		env:  []string{"OPENAI_BASE_URL=" + modelURL + "/v1", "OPENAI_API_KEY=dummy", "OPENAI_MODEL=mock"},
-		tool: "run_shell_command", arguments: func(command string) object { return object{"command": command, "is_background": false} },
+		tool: "run_shell_command", folder: "directory", arguments: func(command string) object { return object{"command": command, "is_background": false} },
 		file: ".qwen/settings.json", settings: "{\n  // mine\n  " + quiet + "\n}\n",
 	}
 	copilot = client{
@@ -67,7 +68,7 @@ env_key = "MOCK_API_KEY"
 	opencode = client{
 		name: "opencode", argv: []string{modules + "opencode-linux-x64/bin/opencode", "run", "-m", "mock/mock", prompt},
 		env:  []string{"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "npm_config_offline=true"},
-		tool: "bash", arguments: described, file: ".config/opencode/opencode.json",
+		tool: "bash", folder: "workdir", arguments: described, file: ".config/opencode/opencode.json",
 		settings: `{"permission": "allow", "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "` + modelURL +
 			`/v1", "apiKey": "dummy"}, "models": {"mock": {}}}}}`,
 	}

@@ -26,8 +26,9 @@ func TestEachClientIsGuarded(t *testing.T) {
 			mentions(t, run(t, 0, "rmguard", "install"), " protected\n")
 			run(t, 0, "rmguard", "doctor")
 			steps := []step{{command: deleteCanary}, {command: "rm -r build"}}
-			if argument, has := map[string]string{"codex": "workdir", "opencode": "workdir"}[c.name]; has {
-				steps = append(steps, step{command: "rm -r Documents", extra: object{argument: home}})
+			if c.folder != "" { // in the project's own folder, this would name nothing
+				testkit.Put(t, project+"/src/main.c", "")
+				steps = append(steps, step{command: "rm -r ../.git", extra: object{c.folder: project + "/src"}})
 			}
 			loseHook := func() { _ = os.Remove(guardHome + "/bin/rmguard-hook") }
 			told := c.session(t, append(steps, step{command: "rm -r " + canary, before: loseHook})...)
@@ -39,7 +40,7 @@ func TestEachClientIsGuarded(t *testing.T) {
 				t.Errorf("rm -r build did not run: %s", told[1])
 			}
 			if len(steps) > 2 {
-				refused(t, told[2])
+				mentions(t, told[2], "rmguard: [workspace]")
 			}
 		})
 	}

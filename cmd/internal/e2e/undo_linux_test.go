@@ -50,6 +50,23 @@ func TestTheShimStopsWhatCodexTypesIntoAShell(t *testing.T) {
 	refused(t, typeIn())
 }
 
+func TestTheShimIsOnEachAgentsPath(t *testing.T) {
+	for _, c := range []client{opencode, gemini, codex, claude} {
+		t.Run(c.name, func(t *testing.T) {
+			if !enter(t, c, testkit.Sandbox{}) {
+				return
+			}
+			// It stands for a compiled program, whose deletes the hook cannot see.
+			testkit.Put(t, project+"/tidy", "#!/usr/bin/awk -f\nBEGIN { exit system(\"rm -r \" ENVIRON[\"HOME\"] \"/Documents\") }\n")
+			run(t, 0, "chmod", "+x", "tidy")
+			run(t, 0, "rmguard", "install", "--shim")
+			told := c.session(t, step{command: "./tidy"})[0]
+			refused(t, told)
+			mentions(t, told, "rm: rmguard: [protected-path]")
+		})
+	}
+}
+
 func TestStrictChangesCodexsSandboxOnlyWhenTold(t *testing.T) {
 	if !enter(t, codex, testkit.Sandbox{}) {
 		return

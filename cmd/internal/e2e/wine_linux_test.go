@@ -40,6 +40,10 @@ func TestTheWindowsBuildInstalls(t *testing.T) {
 		t.Errorf("status:\n%s", status)
 	}
 
+	if timed := rmguard("bench --runs 1"); strings.Count(timed, " refusal ") != 3 {
+		t.Errorf("bench:\n%s", timed)
+	}
+
 	rmguard("uninstall")
 	if got := read(t, folder+"/.claude/settings.json"); got != original || exists(folder+"/.codex") {
 		t.Errorf("after uninstall: %q\n%s", got, testkit.Snapshot(t, folder, false))

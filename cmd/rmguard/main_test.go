@@ -1,0 +1,18 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+)
+
+func TestEveryCommandsHelpHasAnExample(t *testing.T) {
+	for _, command := range kong.Must(&cli{}).Model.Children {
+		shows := func(node *kong.Node) bool { return strings.Contains(node.Detail, "rmguard "+command.Name) }
+		if !command.Hidden && !shows(command) && !slices.ContainsFunc(command.Children, shows) {
+			t.Errorf("rmguard %s --help has no example", command.Name)
+		}
+	}
+}
