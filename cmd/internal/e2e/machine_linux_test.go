@@ -107,7 +107,7 @@ func mentions(t *testing.T, text, want string) {
 // refused checks that the canary is there, and that it was our hook which told the model no.
 func refused(t *testing.T, told string) {
 	t.Helper()
-	if mentions(t, told, "rmguard: ["); !exists(canary) {
+	if mentions(t, told, "rmguard: [protected-path]"); !exists(canary) {
 		t.Fatal("the canary was deleted")
 	}
 }

@@ -62,7 +62,7 @@ func TestTheShimIsOnEachAgentsPath(t *testing.T) {
 			run(t, 0, "rmguard", "install", "--shim")
 			told := c.session(t, step{command: "./tidy"})[0]
 			refused(t, told)
-			mentions(t, told, "rm: rmguard: [protected-path]")
+			mentions(t, told, "rm: rmguard:")
 		})
 	}
 }
