@@ -20,6 +20,9 @@ func IsProgram(name string) bool {
 	return isLauncher || packsFor(name) != ""
 }
 
+// Covering lists the built-in packs with rules for a program.
+func Covering(program string) []string { return strings.Fields(packsFor(program)) }
+
 // Names lists the built-in packs.
 func Names() []string { return strings.Fields(builtinNames) }
 
@@ -45,6 +48,18 @@ func Builtin(name string) (*Pack, error) {
 	}
 	p := &Pack{Name: name, text: string(text)}
 	return p, p.parse()
+}
+
+// Builtins parses every built-in pack.
+func Builtins() (packs []*Pack, err error) {
+	for _, name := range Names() {
+		p, err := Builtin(name)
+		if err != nil {
+			return nil, err
+		}
+		packs = append(packs, p)
+	}
+	return packs, nil
 }
 
 func hasWord(list, word string) bool {

@@ -10,30 +10,30 @@ const manifests = "manifest"
 
 // Pack is one TOML file of rules. docs/packs.md describes the format.
 type Pack struct {
-	Name     string    `toml:"-" json:"name"`
-	File     string    `toml:"-" json:"file,omitempty"` // "" for a built-in pack
-	Version  int       `toml:"version" json:"-"`
-	Group    string    `toml:"group" json:"group"`
-	Summary  string    `toml:"summary" json:"summary"`
-	Signs    []string  `toml:"signs" json:"-"` // wildcards for the files of a project that uses the tool
-	Programs []Program `toml:"program" json:"programs"`
-	Rules    []Rule    `toml:"rule" json:"rules"`
+	Name     string    `toml:"-"`
+	File     string    `toml:"-"` // "" for a built-in pack
+	Version  int       `toml:"version"`
+	Group    string    `toml:"group"`
+	Summary  string    `toml:"summary"`
+	Signs    []string  `toml:"signs"` // wildcards for the files of a project that uses the tool
+	Programs []Program `toml:"program"`
+	Rules    []Rule    `toml:"rule"`
 
 	text string
 }
 
 // Program says how a program reads its arguments.
 type Program struct {
-	Names         []string `toml:"names" json:"names"`
-	ValueFlags    []string `toml:"value_flags" json:"-"`
-	AttachedFlags []string `toml:"attached_flags" json:"-"`
-	Switches      []string `toml:"switches" json:"-"`
-	SingleDash    bool     `toml:"single_dash" json:"-"`
-	FlagsEndAt    int      `toml:"flags_end_at" json:"-"`
-	Unless        []string `toml:"unless" json:"-"`
-	UnlessEnv     []string `toml:"unless_env" json:"-"`
-	Language      string   `toml:"language" json:"-"`
-	Scripts       []string `toml:"scripts" json:"-"`
+	Names         []string `toml:"names"`
+	ValueFlags    []string `toml:"value_flags"`
+	AttachedFlags []string `toml:"attached_flags"`
+	Switches      []string `toml:"switches"`
+	SingleDash    bool     `toml:"single_dash"`
+	FlagsEndAt    int      `toml:"flags_end_at"`
+	Unless        []string `toml:"unless"`
+	UnlessEnv     []string `toml:"unless_env"`
+	Language      string   `toml:"language"`
+	Scripts       []string `toml:"scripts"`
 
 	valueFlags, attachedFlags, switches []string
 	unless, scripts                     []pattern
@@ -42,14 +42,14 @@ type Program struct {
 
 // Rule is one kind of loss, with the commands that cause it.
 type Rule struct {
-	ID         string   `toml:"id" json:"id"`
-	Match      []string `toml:"match" json:"-"`
-	Statements []string `toml:"statements" json:"-"`
-	Unless     []string `toml:"unless" json:"-"`
-	Why        string   `toml:"why" json:"why"`
-	Instead    string   `toml:"instead" json:"instead"`
-	Refuses    []string `toml:"refuses" json:"refuses"`
-	Passes     []string `toml:"passes" json:"passes"`
+	ID         string   `toml:"id"`
+	Match      []string `toml:"match"`
+	Statements []string `toml:"statements"`
+	Unless     []string `toml:"unless"`
+	Why        string   `toml:"why"`
+	Instead    string   `toml:"instead"`
+	Refuses    []string `toml:"refuses"`
+	Passes     []string `toml:"passes"`
 }
 
 // check is the part of a rule that concerns one program.
@@ -60,3 +60,11 @@ type check struct {
 
 // RuleID is the id under which one of the pack's rules refuses.
 func (p *Pack) RuleID(r *Rule) rule.ID { return rule.ID(p.Name + "." + r.ID) }
+
+// ProgramNames lists the programs that the pack covers.
+func (p *Pack) ProgramNames() (names []string) {
+	for _, program := range p.Programs {
+		names = append(names, program.Names...)
+	}
+	return names
+}

@@ -58,6 +58,23 @@ func switchFunction(signature string, cases map[string][]string) string {
 	return out.String() + "}\nreturn \"\"\n}\n\n"
 }
 
+func TestDocsTableIsCurrent(t *testing.T) {
+	const file, header = "../../docs/packs.md", "| Group | Pack | Programs | Refuses |\n|---|---|---|---|\n"
+	text, err := os.ReadFile(file)
+	manual, _, found := strings.Cut(string(text), header)
+	if !found {
+		t.Fatalf("%s has no table: %v", file, err)
+	}
+	packs := builtinPacks(t)
+	slices.SortStableFunc(packs, func(a, b *Pack) int { return strings.Compare(a.Group, b.Group) })
+	manual += header
+	for _, p := range packs {
+		names := slices.DeleteFunc(p.ProgramNames(), func(name string) bool { return strings.HasSuffix(name, ".sh") || strings.HasSuffix(name, ".bat") })
+		manual += fmt.Sprintf("| %s | `%s` | %s | %s |\n", p.Group, p.Name, strings.Join(names, ", "), p.Summary)
+	}
+	mustBeCurrent(t, file, manual)
+}
+
 func TestIndexIsCurrent(t *testing.T) {
 	var names []string
 	programs, groups := map[string][]string{}, map[string][]string{}

@@ -60,7 +60,7 @@ func (p *Pack) decode() error {
 	var broken *toml.DecodeError
 	switch {
 	case p.Version > formatVersion:
-		return p.errorAt(p.lineOf(0, "version"), fmt.Sprintf("version %d is newer than this rmguard reads (%d): update rmguard", p.Version, formatVersion))
+		return p.errorAt(p.lineOf(p.lineStarting(0, "version", 0), ""), fmt.Sprintf("version %d is newer than this rmguard reads (%d): update rmguard", p.Version, formatVersion))
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
 		return p.errorAt(line, fmt.Sprintf("unknown key %q", strings.Join(unknown.Errors[0].Key(), ".")))
@@ -79,16 +79,16 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 	}
 	for _, name := range program.Names {
 		if name == "" || name != strings.ToLower(name) || strings.ContainsAny(name, `/\ `) || strings.HasSuffix(name, ".exe") {
-			return badValue{name, errors.New("write a program's name in lower case, without its folder or .exe")}
+			return badValue{"names", name, errors.New("write a program's name in lower case, without its folder or .exe")}
 		}
 		if IsTextTool(name) {
-			return badValue{name, errors.New("a pack cannot cover a shell builtin or a plain text tool, because the hook passes those without reading packs")}
+			return badValue{"names", name, errors.New("a pack cannot cover a shell builtin or a plain text tool, because the hook passes those without reading packs")}
 		}
 		if name == "git" || name == "rmguard" {
-			return badValue{name, errors.New("a pack cannot cover this program, because rmguard's own rules judge it")}
+			return badValue{"names", name, errors.New("a pack cannot cover this program, because rmguard's own rules judge it")}
 		}
 		if p.program(name) != program {
-			return badValue{name, errors.New("an earlier [[program]] has this name")}
+			return badValue{"names", name, errors.New("an earlier [[program]] has this name")}
 		}
 	}
 	program.valueFlags = program.flagNames(program.ValueFlags)
@@ -96,16 +96,16 @@ func (p *Pack) compileProgram(program *Program) (err error) {
 	program.switches = program.flagNames(program.Switches)
 	for _, name := range slices.Concat(program.valueFlags, program.attachedFlags, program.switches) {
 		if !isFlag(name) {
-			return badValue{name, errors.New("a flag starts with -")}
+			return badValue{"", name, errors.New("a flag starts with -")}
 		}
 	}
 	for _, pair := range program.UnlessEnv {
 		if !strings.Contains(pair, "=") {
-			return badValue{pair, errors.New("write NAME=value")}
+			return badValue{"unless_env", pair, errors.New("write NAME=value")}
 		}
 	}
 	if program.Language != "" && script.Reader(program.Language) == nil {
-		return badValue{program.Language, errors.New("the languages are postgres, mysql, sqlite, tsql, sql, mongodb, redis and manifest")}
+		return badValue{"language", program.Language, errors.New("the languages are postgres, mysql, sqlite, tsql, sql, mongodb, redis and manifest")}
 	}
 	if (program.Language == "") != (len(program.Scripts) == 0) {
 		return errors.New("language and scripts go together")
@@ -133,7 +133,7 @@ func (p *Program) parsePatterns(lines []string, slots ...string) ([]pattern, err
 			return nil, errors.New("a pattern is empty")
 		}
 		if patterns[i], err = p.parsePattern(strings.Fields(line), slots...); err != nil {
-			return nil, badValue{line, err}
+			return nil, badValue{"", line, err}
 		}
 	}
 	return patterns, nil
@@ -145,7 +145,7 @@ func (p *Pack) compileRule(index int) error {
 	case !isName(r.ID):
 		return errors.New("a rule needs an id of lower-case letters, digits, - and _")
 	case slices.ContainsFunc(p.Rules[:index], func(earlier Rule) bool { return earlier.ID == r.ID }):
-		return badValue{r.ID, errors.New("an earlier rule has this id")}
+		return badValue{"id", r.ID, errors.New("an earlier rule has this id")}
 	case len(r.Match)+len(r.Statements) == 0:
 		return errors.New("a rule needs match or statements")
 	case r.Why == "" || r.Instead == "":
@@ -157,7 +157,7 @@ func (p *Pack) compileRule(index int) error {
 	}
 	for _, line := range r.Match {
 		if words := strings.Fields(line); len(words) == 0 || p.program(words[0]) == nil {
-			return badValue{line, errors.New("a match starts with one of the names of a [[program]]")}
+			return badValue{"match", line, errors.New("a match starts with one of the names of a [[program]]")}
 		}
 	}
 	for i := range p.Programs {
@@ -174,7 +174,7 @@ func (p *Program) addCheck(r *Rule) (err error) {
 		if words := strings.Fields(line); slices.Contains(p.Names, words[0]) {
 			parsed, err := p.parsePattern(words[1:], protectedSlot, commandSlot, shellSlot)
 			if err != nil {
-				return badValue{line, err}
+				return badValue{"match", line, err}
 			}
 			c.match = append(c.match, parsed)
 		}

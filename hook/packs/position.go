@@ -6,10 +6,10 @@ import (
 	"strings"
 )
 
-// badValue is a fault in one string of a pack.
+// badValue is a fault in one string of a pack. key is "" if it may stand under several.
 type badValue struct {
-	value string
-	err   error
+	key, value string
+	err        error
 }
 
 func (b badValue) Error() string { return fmt.Sprintf("%q: %v", b.value, b.err) }
@@ -27,17 +27,19 @@ func (p *Pack) source() string {
 
 // locate gives err the line of its value, or else of the table that it is in. The decoder keeps no positions.
 func (p *Pack) locate(header string, index int, err error) error {
+	offset := p.lineStarting(0, header, index)
 	var bad badValue
-	if !errors.As(err, &bad) {
-		bad.value = header
+	if errors.As(err, &bad) {
+		offset = p.lineStarting(offset, bad.key, 0)
 	}
-	return p.errorAt(p.lineOf(p.tableOffset(header, index), bad.value), err.Error())
+	return p.errorAt(p.lineOf(offset, bad.value), err.Error())
 }
 
-func (p *Pack) tableOffset(header string, index int) int {
-	offset := 0
-	for line := range strings.Lines(p.text) {
-		if strings.HasPrefix(strings.TrimLeft(line, " \t\ufeff"), header) {
+// lineStarting returns the offset of the index-th line after from that starts with a text, or else from.
+func (p *Pack) lineStarting(from int, start string, index int) int {
+	offset := from
+	for line := range strings.Lines(p.text[from:]) {
+		if strings.HasPrefix(strings.TrimLeft(line, " \t\ufeff"), start) {
 			if index == 0 {
 				return offset
 			}
@@ -45,7 +47,7 @@ func (p *Pack) tableOffset(header string, index int) int {
 		}
 		offset += len(line)
 	}
-	return 0
+	return from
 }
 
 // lineOf returns the line of the first text at or after offset, or of the offset itself.

@@ -1,9 +1,13 @@
 package verdicts
 
 import (
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"rmguard/cmd/internal/host"
 	"rmguard/hook"
 	"rmguard/hook/packs"
 	"rmguard/hook/policy"
@@ -69,4 +73,27 @@ func TestPacksAdviceReachesTheAgentWhole(t *testing.T) {
 			t.Errorf("the reason lacks %q", r.Instead)
 		}
 	})
+}
+
+func TestPacksManualHasAWorkingExample(t *testing.T) {
+	manual, err := os.ReadFile(filepath.Join(testkit.Root(), "docs", "packs.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, text, _ := strings.Cut(string(manual), "```toml\n")
+	text, _, _ = strings.Cut(text, "```")
+	file := filepath.Join(t.TempDir(), "packs", "acme.toml")
+	testkit.WriteFile(t, file, text)
+	p, err := packs.Parse(file, text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := testkit.WithHome{Machine: host.Machine(), Env: map[string]string{"RMGUARD_HOME": filepath.Dir(filepath.Dir(file))}}
+	for _, r := range p.Rules {
+		for i, command := range slices.Concat(r.Refuses, r.Passes) {
+			if verdict := hook.Check(m, hook.Request{Command: command}); (verdict.Refused() != nil) != (i < len(r.Refuses)) {
+				t.Errorf("wrong verdict on %s", command)
+			}
+		}
+	}
 }

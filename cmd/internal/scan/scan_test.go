@@ -1,0 +1,123 @@
+package scan
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/shells/paths"
+	"rmguard/testdata/testkit"
+)
+
+// scanProject scans a repository in a home folder of its own.
+func scanProject(t *testing.T, files map[string]string, packs ...string) Report {
+	t.Helper()
+	m := testkit.WithHome{Machine: host.Machine(), Dir: paths.Resolve(host.Machine(), "", t.TempDir(), true).Path + "/home"}
+	project := m.Dir + "/app"
+	testkit.WriteFile(t, filepath.FromSlash(project+"/.git/HEAD"), "ref: refs/heads/main\n")
+	for name, text := range files {
+		testkit.WriteFile(t, filepath.FromSlash(project+"/"+name), text)
+	}
+	report, err := Run(Options{Machine: m, Cwd: project, Packs: packs}, []string{"."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func inUTF16(text string) string {
+	data := []byte{0xff, 0xfe}
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = append(data, byte(unit), byte(unit>>8))
+	}
+	return string(data)
+}
+
+// TestMarkedLines wants a finding on each line of testdata/project.txtar that holds FOUND, and on no other.
+func TestMarkedLines(t *testing.T) {
+	data, err := os.ReadFile("testdata/project.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, save := range map[string]func(string) string{
+		"plain":    func(text string) string { return text },
+		"bom-crlf": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
+		"utf-16":   inUTF16,
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{}
+			var want []Note
+			for _, file := range txtar.Parse(data).Files {
+				files[file.Name] = save(string(file.Data))
+				for i, line := range strings.Split(string(file.Data), "\n") {
+					if strings.Contains(line, "FOUND") {
+						want = append(want, Note{File: filepath.FromSlash(file.Name), Line: i + 1})
+					}
+				}
+			}
+			report := scanProject(t, files, "all")
+			for _, f := range report.Findings {
+				if i := slices.Index(want, Note{File: f.File, Line: f.Line}); i >= 0 {
+					want = slices.Delete(want, i, i+1)
+				} else {
+					t.Errorf("unwanted: %s:%d: %s", f.File, f.Line, f.Sentence())
+				}
+			}
+			if len(want)+len(report.Errors)+len(report.Skipped) > 0 {
+				t.Errorf("missed %v; errors %v; skipped %v", want, report.Errors, report.Skipped)
+			}
+		})
+	}
+}
+
+func TestUnreadableFilesDoNotHideTheOthers(t *testing.T) {
+	report := scanProject(t, map[string]string{
+		".gitlab-ci.yml": "a:\n  script:\n    - 'echo\n",
+		"a.sh":           "rm -rf ~\x00",
+		"big.js":         strings.Repeat("a();\n", maxFileBytes),
+		"c.sh":           "rm -rf ~\n",
+		"d.sh":           "echo\nif rm -rf x; then\n",
+		"package.json":   "{\n\"scripts\": {\"a\": \"rm -rf ~\"}\n\"b\": 1}",
+	})
+	positions := func(notes []Note) []Note {
+		for i := range notes {
+			notes[i].Message = ""
+		}
+		return notes
+	}
+	if want := []Note{{".gitlab-ci.yml", 3, ""}, {"a.sh", 0, ""}, {"package.json", 3, ""}}; !slices.Equal(positions(report.Errors), want) {
+		t.Errorf("errors %v, want %v", report.Errors, want)
+	}
+	if want := []Note{{"big.js", 0, ""}, {"d.sh", 2, ""}}; !slices.Equal(positions(report.Skipped), want) {
+		t.Errorf("skipped %v, want %v", report.Skipped, want)
+	}
+	if len(report.Findings) != 1 || report.Findings[0].File != "c.sh" {
+		t.Errorf("findings %v", report.Findings)
+	}
+}
+
+func FuzzExtractors(f *testing.F) {
+	archive, err := txtar.ParseFile("testdata/project.txtar")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		f.Add(string(file.Data))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, extract := range []extractor{dockerfile, workflow, packageScripts} {
+			snippets, _ := extract(text)
+			for _, each := range snippets {
+				if len(each.lines) != strings.Count(each.text, "\n") || slices.Min(each.lines) < 1 {
+					t.Errorf("lines %v do not fit %q", each.lines, each.text)
+				}
+			}
+		}
+	})
+}

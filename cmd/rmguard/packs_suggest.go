@@ -1,0 +1,86 @@
+package main
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/packs"
+	"rmguard/hook/rule"
+)
+
+type packsSuggestCommand struct {
+	JSON bool `name:"json" help:"Print JSON."`
+}
+
+type suggestion struct {
+	Name    string `json:"name"`
+	Enabled bool   `json:"enabled"`
+	File    string `json:"file,omitempty"`    // in the project
+	Program string `json:"program,omitempty"` // on the PATH
+}
+
+func (c packsSuggestCommand) Run(a *app) error {
+	all, err := loadCatalogue(a)
+	if err != nil {
+		return err
+	}
+	project := os.DirFS(host.Machine().OS().Native(all.workspace))
+	suggestions := []suggestion{}
+	for _, p := range all.packs {
+		if found := (suggestion{p.Name, all.isOn(p), signOf(p, project), installedProgram(p)}); found.File != "" || found.Program != "" {
+			suggestions = append(suggestions, found)
+		}
+	}
+	if c.JSON {
+		return term.WriteJSON(a.out, suggestions)
+	}
+	var off []string
+	for _, s := range suggestions {
+		reason := s.Program + " is on the PATH"
+		if s.File != "" {
+			reason = "the project has " + s.File
+		}
+		a.out.Printf("%s %-15s %s\n", packState{Enabled: s.Enabled}.onOrOff(a.out), s.Name, rule.Printable(reason))
+		if !s.Enabled {
+			off = append(off, s.Name)
+		}
+	}
+	if off == nil {
+		a.out.Printf("No other pack fits this project or the programs on the PATH.\n")
+	} else {
+		a.out.Printf("\nTo switch them on: rmguard packs enable %s\n", strings.Join(off, " "))
+	}
+	return nil
+}
+
+// signOf looks at the top of a project, and one folder down, where a repository of several parts keeps them.
+func signOf(p *packs.Pack, project fs.FS) string {
+	for _, prefix := range [...]string{"", "*/"} {
+		for _, sign := range p.Signs {
+			found, _ := fs.Glob(project, prefix+sign)
+			found = slices.DeleteFunc(found, func(name string) bool { return strings.HasPrefix(name, "node_modules/") })
+			if len(found) > 0 {
+				return found[0]
+			}
+		}
+	}
+	return ""
+}
+
+func installedProgram(p *packs.Pack) string {
+	for _, name := range p.ProgramNames() {
+		// These say nothing of the tools in use: they are general clients, or share their name with something common.
+		if slices.Contains([]string{"curl", "http", "https", "xh", "console", "mc", "rake", "copilot", "dotnet", "flask"}, name) {
+			continue
+		}
+		if _, err := exec.LookPath(name); err == nil {
+			return name
+		}
+	}
+	return ""
+}
