@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,6 +109,9 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	}
 	if len(restart) > 0 {
 		a.out.Printf("Sessions that are already running are not protected until you restart them: %s.\n", strings.Join(restart, ", "))
+	}
+	if _, err := exec.LookPath("rmguard"); err != nil && !c.DryRun {
+		a.out.Printf("Add %s to your PATH: refusals name `rmguard allow` and `rmguard trash`.\n", bin)
 	}
 	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {
 		a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that.\n", a.out.Paint(term.Yellow, "suspended"), until.Local().Format(time.DateTime))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -130,7 +132,9 @@ func (d *document) syntaxError(offset int, message string) error {
 		}
 	}
 	line, _, _ := strings.Cut(string(d.text[bytes.LastIndexByte(d.text[:offset], '\n')+1:]), "\n")
-	switch {
+	switch at, _ := utf8.DecodeRune(d.text[offset:]); {
+	case at > '~' && unicode.IsSpace(at): // as pasted from a web page
+		message = fmt.Sprintf("%U looks like a space but is not one; type a plain space", at)
 	case strings.Contains(line, `\`) && strings.Contains(line, `"`):
 		message += "; " + backslashHint
 	case strings.ContainsAny(line, "“”‘’"):

@@ -154,6 +154,7 @@ func TestSyntaxErrorsGiveTheFix(t *testing.T) {
 		`protect = ["C:\Users\me"]`: "in single quotes",
 		`profile = “strict”`:        "straight quotes",
 		`profile = strict`:          "needs quotes",
+		"profile =\u00a0'strict'":   "U+00A0 looks like a space",
 	} {
 		if _, err := config.Load(machine(text, ""), ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", text, err)

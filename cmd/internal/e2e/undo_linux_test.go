@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -63,6 +64,24 @@ func TestTheShimIsOnEachAgentsPath(t *testing.T) {
 			told := c.session(t, step{command: "./tidy"})[0]
 			refused(t, told)
 			mentions(t, told, "rm: rmguard:")
+		})
+	}
+}
+
+func TestUnderStrictAnAgentCanFollowTheAdviceToTrash(t *testing.T) {
+	for _, c := range []client{codex, claude} {
+		t.Run(c.name, func(t *testing.T) {
+			if !enter(t, c, testkit.Sandbox{}) {
+				return
+			}
+			testkit.Put(t, project+"/src/main.c", "")
+			run(t, 0, "rmguard", "install", "--strict")
+			t.Setenv("PATH", strings.Replace(os.Getenv("PATH"), "/opt/rmguard:", "", 1))
+			told := c.session(t, step{command: "find src -delete"}, step{command: "rmguard trash src"})
+			mentions(t, told[0], "[permanent-delete]")
+			if mentions(t, told[0], "rmguard trash"); !exists(home + "/.local/share/Trash/files/src/main.c") {
+				t.Errorf("src is not in the trash: %s", told[1])
+			}
 		})
 	}
 }

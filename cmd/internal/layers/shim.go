@@ -14,7 +14,8 @@ import (
 	"rmguard/cmd/internal/agents/settings"
 )
 
-var shimNames = []string{"rm", "unlink"}
+// shimNames has rmguard itself too, since refusals tell agents to run `rmguard trash`.
+var shimNames = []string{"rm", "unlink", "rmguard"}
 
 func shimDir(h agents.Host) string { return filepath.Join(h.Dir, "shim") }
 
