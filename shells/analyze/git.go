@@ -66,7 +66,11 @@ func git(e *evaluator, c call) outcome {
 	}
 	return e.subshell(c.s, func(s *state) outcome {
 		for _, dir := range line.Chdirs {
-			s = e.enter(s, e.decode(dir), false).ok
+			folder := e.decode(dir)
+			if i := slices.Index(encoded, dir); i >= 0 { // a wildcard does not survive encoding
+				folder = c.args[i]
+			}
+			s = e.enter(s, folder, false).ok
 		}
 		return e.runGit(line, s)
 	})
@@ -95,10 +99,17 @@ func (e *evaluator) runGit(line gitargs.Command, s *state) outcome {
 
 	whole := slices.Concat(e.decodeAll(line.Globals), list{plain(line.Sub)}, args)
 	calls := e.invocations(call{name: "git", args: whole, s: s})
-	s = e.printUnknown(e.makeGitFolder(line.Sub, args, s))
+	if s = e.makeGitFolder(line.Sub, args, s); e.captured && (line.Sub == "branch" || line.Sub == "for-each-ref") {
+		s = e.printBranches(line.Sub, args, s)
+	} else {
+		s = e.printUnknown(s)
+	}
 	steps := s.steps[max(len(s.steps)-maxGitSteps, 0):]
 	ok, failed := slices.Clip(steps), slices.Clip(steps)
 	for _, invocation := range calls {
+		if line.Sub == "update-ref" {
+			invocation.Stdin = e.stdin.members().join("\n").argument()
+		}
 		if gitargs.MayDestroy(line.Sub, args.arguments()) && e.spend(len(steps)/8) {
 			e.emit(shells.Effect{Kind: shells.Git, Call: invocation, Earlier: s.history()})
 		}
@@ -144,16 +155,33 @@ func (e *evaluator) runGitCommands(sub string, args list, s *state) {
 	case sub == "bisect" && args.first().is("run"):
 		e.start(args[1:], s)
 	case sub == "submodule" && o.operands.first().is("foreach"):
+		foreach := leadingOptions(o.operands[1:], "")
 		for _, top := range e.topLevel(s).members() {
-			modules, _, _ := e.readFile(s, concat(top, plain("/.gitmodules")))
-			for line := range strings.Lines(modules.lead()) {
-				if key, path, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "path" {
-					inside := e.enter(s, concat(top, plain("/"+strings.TrimSpace(path))), false).ok
-					e.runShellText(shells.Bash, leadingOptions(o.operands[1:], "").operands.join(" "), nil, inside)
-				}
+			for _, module := range e.submodules(s, top.lead(), foreach.has("--recursive")) {
+				e.subshell(s, func(s *state) outcome {
+					return e.runShellText(shells.Bash, foreach.operands.join(" "), nil, e.enter(s, plain(module), false).ok)
+				})
 			}
 		}
 	}
+}
+
+// submodules returns the folders of those that are checked out.
+func (e *evaluator) submodules(s *state, top string, recursive bool) (dirs []string) {
+	if top == "" {
+		return nil
+	}
+	modules, _, _ := e.readFile(s, plain(top+"/.gitmodules"))
+	for line := range strings.Lines(modules.lead()) {
+		key, path, _ := strings.Cut(line, "=")
+		dir := e.os.Clean(top + "/" + strings.Trim(path, " \t\r\n\""))
+		if strings.TrimSpace(key) == "path" && len(dir) > len(top) && e.Machine.Lstat(dir+"/.git").Kind != paths.Absent && e.spend(100) {
+			if dirs = append(dirs, dir); recursive {
+				dirs = append(dirs, e.submodules(s, dir, true)...)
+			}
+		}
+	}
+	return dirs
 }
 
 // makeGitFolder records the folder that clone, init or worktree add makes.
@@ -173,7 +201,7 @@ func (e *evaluator) makeGitFolder(sub string, args list, s *state) *state {
 	return s
 }
 
-// gitQuery answers the subcommands that only read, and works out those that print paths or branches.
+// gitQuery answers the subcommands that only read, and works out those that print paths.
 func (e *evaluator) gitQuery(sub string, args list, s *state) (o outcome, answered bool) {
 	flags := getopt(args, "")
 	switch {
@@ -190,10 +218,11 @@ func (e *evaluator) gitQuery(sub string, args list, s *state) (o outcome, answer
 			s = e.print(s, e.trackedFiles(s, spec)...)
 		}
 		return either(s), true
+	case sub == "ls-files" && flags.has("-d --deleted") && flags.only("-z -d --deleted"),
+		sub == "diff" && flags.has("--name-only") && flags.values("--diff-filter").join("").is("D"):
+		return either(e.print(s, concat(plain("./"), someName(shells.Unknown+"deleted")).withFlag(matched))), true
 	case sub == "ls-files", sub == "diff" && flags.has("--name-only"):
 		return either(e.print(s, filesBelow(e.sourceOf(e.span), nil)...)), true
-	case sub == "branch" && flags.has("--merged") && !flags.has("-d -D --delete"):
-		return either(e.print(s, someName(shells.Unknown+"merged"))), true
 	case inSet("status log show diff rev-parse grep blame", sub):
 		return either(e.printUnknown(s)), true
 	}

@@ -57,6 +57,11 @@ func MayDestroy(sub string, args []string) bool {
 	return false
 }
 
+// ListsMerged reports whether a command prints only branches that are merged.
+func ListsMerged(sub string, o Options) bool {
+	return (sub == "branch" || sub == "for-each-ref") && o.Has("merged") && !o.Has("D", "delete")
+}
+
 // ResetMode returns the mode that a reset is given, or "".
 func ResetMode(o Options) string {
 	return o.Choice("hard", "soft", "mixed", "merge", "keep")

@@ -35,6 +35,8 @@ func grammar(sub string) string {
 			"fixup= squash= reset-author trailer= s|signoff t|template= e|edit cleanup= status S|gpg-sign? i|include " +
 			"interactive o|only n|no-verify dry-run short branch porcelain long z|null amend no-post-rewrite " +
 			"u|untracked-files? allow-empty allow-empty-message"
+	case "for-each-ref":
+		return "format= sort= count= color? merged? no-merged? contains? no-contains? points-at= exclude="
 	case "init":
 		return "q|quiet bare template= shared? separate-git-dir= b|initial-branch= object-format= ref-format="
 	case "merge":

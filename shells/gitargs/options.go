@@ -1,6 +1,9 @@
 package gitargs
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Options is a subcommand's arguments, read as git's own parser reads them. An option goes by its long name, or by its
 // letter if it has no other.
@@ -177,6 +180,11 @@ func (o Options) Has(names ...string) bool {
 		}
 	}
 	return false
+}
+
+// HasOnly reports whether no other option is given.
+func (o Options) HasOnly(names ...string) bool {
+	return !o.Unrecognized && !slices.ContainsFunc(o.given, func(given option) bool { return !slices.Contains(names, given.name) })
 }
 
 // Negated reports whether the last word on an option is its --no- form.

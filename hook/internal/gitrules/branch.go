@@ -7,6 +7,7 @@ import (
 
 	"rmguard/hook/rule"
 	"rmguard/shells"
+	"rmguard/shells/gitargs"
 )
 
 func expireReflog(c *command) *rule.Refusal {
@@ -22,11 +23,15 @@ func expireReflog(c *command) *rule.Refusal {
 // deletedBranches returns the full names of the branches that branch -D or update-ref deletes. They may hold unknowns.
 func deletedBranches(c *command) (names []string) {
 	if c.line.Sub == "branch" {
+		// A list that has been through sed or awk is unknown, and then the step before tells what it was.
+		last := len(c.earlier) - 1
+		followsMerged := last >= 0 && gitargs.ListsMerged(c.earlier[last].line.Sub, c.earlier[last].Options)
 		for _, name := range c.Operands {
-			if name == "-" || strings.HasPrefix(name, "@{") { // a branch that was checked out before
-				name = shells.Unknown
-			}
-			if !strings.Contains(name, shells.Unknown+"merged") {
+			switch {
+			case strings.Contains(name, shells.Unknown+"merged"), name == shells.Unknown && followsMerged:
+			case name == "-" || strings.HasPrefix(name, "@{"): // a branch that was checked out before
+				names = append(names, heads+shells.Unknown)
+			case !strings.ContainsAny(name, "*?["): // which no branch's name holds
 				names = append(names, heads+name)
 			}
 		}
@@ -55,7 +60,8 @@ func (m refs) victims(c *command) (victims []string) {
 		switch {
 		case name == "HEAD":
 			victims = append(victims, m.head(c))
-		case !strings.ContainsAny(name, shells.Unknown+"*?["):
+		case name == m.head(c) && c.line.Sub == "branch" && c.repo.top != "": // git refuses that itself
+		case !isUnknown(name):
 			victims = append(victims, name)
 		default:
 			glob := pattern{glob: strings.ReplaceAll(name, shells.Unknown, "*")}

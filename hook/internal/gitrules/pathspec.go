@@ -31,7 +31,7 @@ func (c *command) pathspec(operands []string) (spec pathspec) {
 		magic, text := cutMagic(operand)
 		p, inside := c.pattern(text, magic)
 		if excludes := slices.Contains(magic, "exclude"); !excludes {
-			if includes = true; inside && operand != shells.Unknown+"deleted" {
+			if includes = true; inside && !strings.HasSuffix(operand, shells.Unknown+"deleted") {
 				spec.include = append(spec.include, p)
 			}
 		} else if inside {

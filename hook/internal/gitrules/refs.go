@@ -117,6 +117,9 @@ func (m refs) after(step *command) (next refs, sure bool) {
 	case "push":
 		m.push(step)
 	}
+	if sub := step.line.Sub; sub == "symbolic-ref" && len(step.Operands) > 1 || sub == "rebase" && len(step.Operands) > 1 || sub == "bisect" || step.Verb == "branch" {
+		m.current[step.repo.top] = "HEAD" // no longer known
+	}
 	return m, sure
 }
 

@@ -66,6 +66,11 @@ func (r *repository) status(withLoose bool) files {
 			listed[strings.TrimSuffix(record[2:], "/")] = ignored
 		}
 	}
+	for name, s := range found {
+		if withLoose && s&missing != 0 && r.judge.kind(r.path(name)) == paths.Dir { // git does not list a folder in a file's place
+			listed[name] = untracked
+		}
+	}
 	for name, s := range listed {
 		if s == untracked || !r.isInGenerated(name) {
 			r.expand(name, s, found, listed, new(maxFiles))

@@ -1,0 +1,77 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/gitargs"
+	"rmguard/shells/internal/pattern"
+	"rmguard/shells/paths"
+)
+
+const maxBranches = 2000
+
+// printBranches prints what git branch or for-each-ref lists, so that a grep on the way to git branch -D counts.
+func (e *evaluator) printBranches(sub string, args list, s *state) *state {
+	o := gitargs.Parse(sub, args.arguments())
+	if gitargs.ListsMerged(sub, o) {
+		return e.print(s, someName(shells.Unknown+"merged"))
+	}
+	format, patterns := o.Value("format"), o.Operands
+	isPlain := sub == "branch" && (len(patterns) == 0 || o.Has("list")) ||
+		sub == "for-each-ref" && format != "" && len(patterns) == 1 && strings.HasPrefix(patterns[0], "refs/heads")
+	dirs := e.workingFolders(s)
+	if !isPlain || !o.HasOnly("list", "format", "sort", "color", "column") || format != "" && format != "%(refname:short)" ||
+		strings.Contains(strings.Join(patterns, ""), shells.Unknown) || len(dirs) != 1 || dirs[0] == "" || e.isNew(s, dirs[0]) {
+		return e.printUnknown(s)
+	}
+	gitDir := RepositoryTop(e.Machine, dirs[0]) + "/.git"
+	names, complete := branchNames(e.Machine, gitDir)
+	if !complete || !e.spend(len(names)) {
+		return e.printUnknown(s)
+	}
+	head, _ := e.Machine.ReadFile(gitDir+"/HEAD", 4096) // it only decides which line has the star
+	var lines list
+	for _, name := range names {
+		switch {
+		case len(patterns) > 0 && !slices.ContainsFunc(patterns, func(glob string) bool { return listsBranch(sub, glob, name) }):
+		case format != "":
+			lines = append(lines, plain(name))
+		case len(s.steps) == 0 && strings.TrimSpace(string(head)) == "ref: refs/heads/"+name:
+			lines = append(lines, plain("* "+name))
+		default:
+			lines = append(lines, plain("  "+name))
+		}
+	}
+	return e.print(s, lines...)
+}
+
+func listsBranch(sub, glob, name string) bool {
+	if sub == "for-each-ref" {
+		name, glob = "refs/heads/"+name, strings.TrimSuffix(glob, "/")
+	}
+	return sub == "for-each-ref" && strings.HasPrefix(name, glob+"/") || pattern.Match(glob, name)
+}
+
+// branchNames reads the loose and the packed branches. It cannot read a reftable, or a linked worktree's .git.
+func branchNames(m paths.Machine, gitDir string) (names []string, complete bool) {
+	if m.Lstat(gitDir+"/refs/heads").Kind != paths.Dir {
+		return nil, false
+	}
+	all := shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: kindIs(paths.File).Taken()}
+	complete = all.Walk(m, gitDir+"/refs/heads", new(maxBranches), func(v shells.Visit) bool {
+		if v.Taken {
+			names = append(names, v.Relative)
+		}
+		return true
+	})
+	packed, err := m.ReadFile(gitDir+"/packed-refs", 8<<20)
+	for line := range strings.Lines(string(packed)) {
+		if _, name, found := strings.Cut(strings.TrimSpace(line), " refs/heads/"); found {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), complete && len(names) <= maxBranches && (err == nil || m.Lstat(gitDir+"/packed-refs").Kind == paths.Absent)
+}
