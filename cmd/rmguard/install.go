@@ -110,7 +110,7 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	if len(restart) > 0 {
 		a.out.Printf("Sessions that are already running are not protected until you restart them: %s.\n", strings.Join(restart, ", "))
 	}
-	if _, err := exec.LookPath("rmguard"); err != nil && !c.DryRun {
+	if _, err := exec.LookPath("rmguard"); err != nil && !c.DryRun && !c.Interactive {
 		a.out.Printf("Add %s to your PATH: refusals name `rmguard allow` and `rmguard trash`.\n", bin)
 	}
 	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {

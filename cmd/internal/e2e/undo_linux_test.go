@@ -51,17 +51,21 @@ func TestTheShimStopsWhatCodexTypesIntoAShell(t *testing.T) {
 	refused(t, typeIn())
 }
 
+// unseenDelete stands for a compiled program: it removes Documents by starting rm, and the hook cannot read it.
+func unseenDelete(t *testing.T, rm string) step {
+	testkit.Put(t, project+"/tidy", "#!/usr/bin/awk -f\nBEGIN { exit system(\""+rm+" -r "+documents+"\") }\n")
+	run(t, 0, "chmod", "+x", "tidy")
+	return step{command: "./tidy"}
+}
+
 func TestTheShimIsOnEachAgentsPath(t *testing.T) {
 	for _, c := range []client{opencode, gemini, codex, claude} {
 		t.Run(c.name, func(t *testing.T) {
 			if !enter(t, c, testkit.Sandbox{}) {
 				return
 			}
-			// It stands for a compiled program, whose deletes the hook cannot see.
-			testkit.Put(t, project+"/tidy", "#!/usr/bin/awk -f\nBEGIN { exit system(\"rm -r \" ENVIRON[\"HOME\"] \"/Documents\") }\n")
-			run(t, 0, "chmod", "+x", "tidy")
 			run(t, 0, "rmguard", "install", "--shim")
-			told := c.session(t, step{command: "./tidy"})[0]
+			told := c.session(t, unseenDelete(t, "rm"))[0]
 			refused(t, told)
 			mentions(t, told, "rm: rmguard:")
 		})
@@ -96,6 +100,11 @@ func TestStrictChangesCodexsSandboxOnlyWhenTold(t *testing.T) {
 	}
 	mentions(t, run(t, 0, "rmguard", "install", "--strict", "--yes"), `+sandbox_mode = "workspace-write"`)
 	mentions(t, strings.Join(strings.Fields(run(t, 0, "rmguard", "doctor")), " "), "codex-rules codex on layer codex-sandbox codex on")
+	testkit.Put(t, project+"/src/main.c", "")
+	told := codex.session(t, unseenDelete(t, "/bin/rm"), step{command: "rmguard trash src"})
+	if mentions(t, told[0], "Read-only file system"); !exists(canary) || !exists(project+"/.Trash-1000/files/src/main.c") {
+		t.Errorf("in Codex's sandbox: %q", told)
+	}
 	if run(t, 0, "rmguard", "uninstall"); read(t, codexConfig) != codex.settings || exists(home+"/.codex/rules") {
 		t.Errorf("after uninstall:\n%s", read(t, codexConfig))
 	}

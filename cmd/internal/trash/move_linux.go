@@ -28,8 +28,14 @@ func Move(m paths.Machine, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	home.dir = paths.Resolve(m, "/", home.dir, true).Path
 	top := volumeTop(m, filepath.Dir(path))
-	if top != volumeTop(m, paths.Resolve(m, "/", home.dir, true).Path) {
+	for _, c := range append(volumeCans(top), home) {
+		if m.OS().Within(path, c.dir) || m.OS().Within(c.dir, path) {
+			return "", errors.New("it holds the trash or lies in it; empty the trash in your file manager")
+		}
+	}
+	if top != volumeTop(m, home.dir) {
 		for _, other := range volumeCans(top) {
 			if other.isPrivate() && other.put(path, os.Rename) == nil {
 				return other.dir, nil
