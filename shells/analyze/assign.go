@@ -24,14 +24,20 @@ func (e *evaluator) assign(n *syntax.Assign, s *state) outcome {
 
 func (x *expansion) assigned(n *syntax.Assign) *state {
 	var v value
-	if n.Array || !x.dialect.IsPOSIX() {
+	switch {
+	case n.Array:
 		v = x.words(n.Values)
-	} else {
+	case !x.dialect.IsPOSIX():
+		v = x.value(n.Values[0])
+	default:
 		x.inAssignment = true
 		v = x.whole(n.Values[0])
 	}
 	if x.s == nil {
 		return nil
+	}
+	if n.Local {
+		x.makeLocal(n.Name)
 	}
 	if n.Append || n.Element {
 		v = x.appended(x.get(x.s, n.Name), v, n.Array || n.Element)

@@ -36,6 +36,8 @@ type context struct {
 	loop      *loop
 	container *container
 	scripts   int // how many scripts on disk are open
+	batch     *batch
+	calls     *activeCall
 }
 
 // origin is the text that the running code came from.
@@ -130,6 +132,8 @@ func (e *evaluator) runNode(node syntax.Node, s *state) outcome {
 		return e.runTry(n, s)
 	case *syntax.Assign:
 		return e.assign(n, s)
+	case *syntax.Expression:
+		return e.runExpression(n, s)
 	case *syntax.Call:
 		return e.checkError(e.runCall(n, s))
 	case *syntax.Redirected:

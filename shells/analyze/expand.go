@@ -93,6 +93,8 @@ func (x *expansion) expression(word syntax.Word) value {
 			if !part.Quoted {
 				return x.substitute(part)
 			}
+		case *syntax.Operation:
+			return x.operation(part)
 		}
 	}
 	return x.whole(word)
@@ -176,6 +178,8 @@ func (x *expansion) partChunks(part syntax.Part, first, last bool, room int) [][
 			joined = joined.or(one(lines.join(separator).trimRight("\n")))
 		}
 		return spread(joined, chunk{holds: p.Quoted, splits: !p.Quoted, globs: !p.Quoted && x.dialect == shells.Bash}, room)
+	case *syntax.Operation:
+		return spread(x.operation(p), chunk{holds: true}, room)
 	case *syntax.Arithmetic:
 		x.arithmetic(p)
 		return spread(one(uniqueText("number")), chunk{}, room)

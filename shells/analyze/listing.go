@@ -95,7 +95,7 @@ func (e *evaluator) narrowed(s *state, line text, test *shells.Filter) list {
 	case len(line) == 1 && line.has(found):
 		pick := *line[0].search.pick
 		pick.Filter = pick.Filter.Narrowed(test)
-		return list{(&search{line[0].search.root, &pick}).text()}
+		return list{(&search{root: line[0].search.root, pick: &pick}).text()}
 	case line.has(hole, unique):
 		return list{line}
 	case line.isMany():

@@ -33,18 +33,22 @@ func (e *evaluator) round(body syntax.Node, s *state) *state {
 }
 
 func leaveRound(e *evaluator, c call) outcome {
+	levels, _ := strconv.Atoi(c.args.first().lead())
+	return e.leaveLoop(c.s, levels, c.name == "break")
+}
+
+func (e *evaluator) leaveLoop(s *state, levels int, breaks bool) outcome {
 	l := e.loop
 	if l == nil {
-		return success(c.s)
+		return success(s)
 	}
-	levels, _ := strconv.Atoi(c.args.first().lead())
 	for ; levels > 1 && l.outer != nil; levels-- {
 		l = l.outer
 	}
-	if c.name == "break" {
-		l.broke = e.join(l.broke, c.s)
+	if breaks {
+		l.broke = e.join(l.broke, s)
 	} else {
-		l.continued = e.join(l.continued, c.s)
+		l.continued = e.join(l.continued, s)
 	}
 	return outcome{}
 }

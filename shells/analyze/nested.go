@@ -22,10 +22,12 @@ func frontEndOf(dialect shells.Dialect) frontEnd {
 	switch {
 	case dialect.IsPOSIX():
 		return frontEnd{run: func(e *evaluator, s *state) outcome { return e.run(posix.Parse(e.source, e.dialect == shells.Zsh), s) }}
-	case dialect.IsShell():
-		return windowsFrontEnd(dialect)
+	case dialect == shells.PowerShell:
+		return frontEnd{runPowerShell, callInPowerShell}
+	case dialect == shells.Cmd:
+		return frontEnd{runBatch, callInCmd}
 	}
-	return inlineFrontEnd(dialect)
+	return frontEnd{run: runInline}
 }
 
 // runSource runs code in the current process.

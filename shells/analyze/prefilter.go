@@ -86,17 +86,9 @@ func (p *Prefilter) harmlessCommand() bool {
 
 // harmlessProgram reports whether a program has no effect, or has one only with certain arguments.
 func (p *Prefilter) harmlessProgram(word string) (name string, row command, harmless bool) {
-	if len(word) > len(p.lower) || strings.ContainsAny(word, `/\=`) {
+	if name = trimProgramSuffix(p.lowered(word)); name == "" {
 		return "", row, false
 	}
-	for i := range len(word) {
-		if p.lower[i] = word[i]; 'A' <= word[i] && word[i] <= 'Z' {
-			p.lower[i] += 'a' - 'A'
-		} else if word[i] >= 0x80 {
-			return "", row, false
-		}
-	}
-	name = trimProgramSuffix(unsafe.String(&p.lower[0], len(word)))
 	if p.Watch != nil && p.Watch(name) {
 		return name, row, false
 	}
@@ -105,6 +97,21 @@ func (p *Prefilter) harmlessProgram(word string) (name string, row command, harm
 	}
 	row = lookup(name)
 	return "", row, row.kind == stateOnly || row.needs != nil || row.subcommands != "" && !inSet(row.subcommands, "*")
+}
+
+// lowered returns a plain name in lower case, in the prefilter's own buffer, and "" for any other word.
+func (p *Prefilter) lowered(word string) string {
+	if len(word) > len(p.lower) || strings.ContainsAny(word, `/\=`) {
+		return ""
+	}
+	for i := range len(word) {
+		if p.lower[i] = word[i]; 'A' <= word[i] && word[i] <= 'Z' {
+			p.lower[i] += 'a' - 'A'
+		} else if word[i] >= 0x80 {
+			return ""
+		}
+	}
+	return unsafe.String(&p.lower[0], len(word))
 }
 
 func (c command) isNeeded(arg string) bool {

@@ -1,5 +1,105 @@
 package analyze
 
-import "rmguard/shells"
+import (
+	"strings"
 
-func (p *Prefilter) mayHaveEffectOnWindows(shells.Dialect) bool { return true }
+	"rmguard/shells"
+	"rmguard/shells/gitargs"
+	"rmguard/shells/internal/powershell"
+)
+
+// mayHaveEffectOnWindows reads PowerShell and cmd, as long as a command is only plain words and strings.
+func (p *Prefilter) mayHaveEffectOnWindows(dialect shells.Dialect) bool {
+	if !dialect.IsShell() {
+		return true
+	}
+	for {
+		if !p.harmlessWindowsCommand(dialect == shells.PowerShell) {
+			return true
+		}
+		joined := p.take("&&") || p.take("||") || p.take("|")
+		if !joined && !p.take("\n") && (dialect != shells.PowerShell || !p.take(";")) && (dialect != shells.Cmd || !p.take("&")) {
+			return p.rest != ""
+		}
+		if p.skip(" \t"); !joined && strings.TrimLeft(p.rest, " \t\n") == "" {
+			return false
+		}
+	}
+}
+
+func (p *Prefilter) harmlessWindowsCommand(inPowerShell bool) bool {
+	p.skip(" \t")
+	program, shape := p.windowsWord(inPowerShell)
+	if shape != bareWord || !isName(program) || strings.ContainsAny(strings.TrimSuffix(program, ".exe"), ".:+,[]") {
+		return false
+	}
+	name, row, harmless := p.harmlessProgram(program)
+	lower := p.lowered(program)
+	if !harmless && !p.isShadowed(lower, inPowerShell) || isActingBuiltin(lower, inPowerShell) {
+		return false
+	}
+	for {
+		for p.skip(" \t"); p.take("2>&1") || p.take("2>$null ") || p.take(">nul ") || p.take("2>nul "); p.skip(" \t") {
+		}
+		if p.rest == "" || strings.IndexByte("\n;|&", p.rest[0]) >= 0 {
+			return name != "git"
+		}
+		word, shape := p.windowsWord(inPowerShell)
+		switch {
+		case shape == unreadWord:
+			return false
+		case name == "git":
+			if name = ""; shape != bareWord || !gitargs.IsHarmless(word) {
+				return false
+			}
+		case harmless && row.kind != stateOnly && (shape != bareWord || row.isNeeded(word)):
+			return false
+		}
+	}
+}
+
+// isShadowed reports whether a name is one of the shell's own on every system, and so starts no program.
+func (p *Prefilter) isShadowed(name string, inPowerShell bool) bool {
+	if inPowerShell {
+		return cmdlets(cmdletName(name, false)).run != nil
+	}
+	run, _ := cmdBuiltins(name)
+	return run != nil
+}
+
+func isActingBuiltin(name string, inPowerShell bool) bool {
+	if inPowerShell {
+		return powershell.IsKeyword(name) || cmdlets(cmdletName(name, true)).acts
+	}
+	_, acts := cmdBuiltins(name)
+	return acts || name == "" || name == "if" || name == "for" || name == "rem"
+}
+
+// windowsWord reads a word in which nothing runs, and in which both shells see the quotes where they stand.
+func (p *Prefilter) windowsWord(inPowerShell bool) (string, wordShape) {
+	src, shape := p.rest, bareWord
+	var quote byte
+	i := 0
+	for ; i < len(src) && (quote != 0 || !endsPlainWord(src[i])); i++ {
+		switch c := src[i]; {
+		case c < ' ' && c != '\t', c >= 0x7f:
+			return "", unreadWord
+		case c == quote, quote == 0 && (c == '"' || c == '\'' && inPowerShell):
+			quote, shape = quote^c, quotedWord
+		case quote == '\'':
+		case c == '`', c == '%', c == '!', c == '$' && (i+1 == len(src) || !isWordByte(src[i+1])):
+			return "", unreadWord
+		case quote == 0 && strings.IndexByte("(){}<>@#^", c) >= 0:
+			return "", unreadWord
+		case c == '$' || c == ',':
+			shape = expandingWord
+			if quote == 0 && (c == ',' || strings.ContainsAny(src[i:], "[.")) {
+				return "", unreadWord
+			}
+		}
+	}
+	if p.rest = src[i:]; quote != 0 || i == 0 {
+		return "", unreadWord
+	}
+	return src[:i], shape
+}

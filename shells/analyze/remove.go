@@ -158,9 +158,9 @@ func rsync(e *evaluator, c call) outcome {
 		}
 		// Without a final slash the source folder is mirrored inside the destination.
 		if typed := source.String(); strings.HasSuffix(typed, "/") || inSet(". ..", e.baseName(source).String()) || source.mayBeEmpty() {
-			e.mirror(c.s, source, dest, kept)
+			e.mirror(c.s, source, dest, spared(kept), false)
 		} else if !source.isMany() {
-			e.mirror(c.s, source, concat(dest, plain("/"), e.baseName(source).notEmpty()), kept)
+			e.mirror(c.s, source, concat(dest, plain("/"), e.baseName(source).notEmpty()), spared(kept), false)
 		}
 	}
 	if !e.isRemote(dest) && (len(sources) > 1 || o.has("-a -r --archive --recursive")) {
@@ -175,19 +175,23 @@ func (e *evaluator) isRemote(t text) bool {
 	return found && !strings.Contains(host, "/") && (len(host) > 1 || e.os != paths.Windows)
 }
 
-// mirror deletes from dest what source lacks, except for what kept matches.
-func (e *evaluator) mirror(s *state, source, dest text, kept *shells.Filter) {
-	var filter *shells.Filter
-	if kept != nil {
-		filter = kept.And(&shells.Filter{Op: shells.Prune}).Not()
+// spared returns a filter that passes over what kept matches, and whatever is in it.
+func spared(kept *shells.Filter) *shells.Filter {
+	if kept == nil {
+		return nil
 	}
+	return kept.And(&shells.Filter{Op: shells.Prune}).Not()
+}
+
+// mirror deletes from dest what source lacks, if it passes the filter.
+func (e *evaluator) mirror(s *state, source, dest text, filter *shells.Filter, followLinks bool) {
 	if from := e.locate(s, source, true); len(from) == 1 && !e.isRemote(source) {
 		disk := e.disk(s)
 		filter = filter.And(&shells.Filter{Op: shells.Passes, Test: func(relative string) bool {
 			return disk.Lstat(e.os.Join(from[0].Path, relative)).Kind == paths.Absent
 		}})
 	}
-	for _, result := range e.searches(s, dest, shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: filter.Taken()}, true) {
+	for _, result := range e.searches(s, dest, shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: filter.Taken(), FollowLinks: followLinks}, true) {
 		e.affect(s, result, shells.Effect{Kind: shells.Delete, Recursive: true}, false)
 	}
 }

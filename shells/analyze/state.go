@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/shells"
 	"rmguard/shells/paths"
 )
 
@@ -125,11 +126,26 @@ func (e *evaluator) get(s *state, name string) value {
 	if inherited, set := e.environment(name); set {
 		return one(plain(inherited))
 	}
-	missing := piece{kind: hole, flags: unset, text: "$" + strings.TrimPrefix(name, "$")}
+	missing := piece{kind: hole, flags: unset, text: e.variableAsTyped(name)}
+	if !e.dialect.IsShell() && strings.HasPrefix(name, "$") {
+		return e.global(s, name[1:])
+	}
 	if !s.murky {
 		missing.flags |= orphan
 	}
 	return one(text{missing})
+}
+
+func (e *evaluator) variableAsTyped(name string) string {
+	switch {
+	case strings.HasPrefix(name, "$"):
+		return name
+	case e.dialect == shells.PowerShell:
+		return "$env:" + name
+	case e.dialect == shells.Cmd:
+		return "%" + name + "%"
+	}
+	return "$" + name
 }
 
 func (e *evaluator) environment(name string) (string, bool) {
@@ -170,7 +186,7 @@ func (e *evaluator) join(a, b *state) *state {
 		mine, _ := a.vars.get(name)
 		theirs, _ := b.vars.get(name)
 		if !mine.value.same(theirs.value) || mine.exported != theirs.exported {
-			joined := e.get(a, name).or(e.get(b, name)).each(adopted)
+			joined := rejoined(e.get(a, name), e.get(b, name)).each(adopted)
 			s.vars = s.vars.with(name, variable{value: joined, exported: mine.exported || theirs.exported})
 		}
 	})

@@ -45,6 +45,7 @@ const (
 	// leftover marks a wildcard or search whose matches were taken one by one, so that it stands only for an arbitrary
 	// name. Whatever happens to it happens with no name filter.
 	leftover
+	symbol // a hole for a module, type or global, whose dotted name is its text
 )
 
 func plain(s string) text {

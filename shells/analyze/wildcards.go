@@ -16,6 +16,7 @@ const maxFolders = 2000
 type search struct {
 	root shells.Target // without a Pick
 	pick *shells.Selection
+	view
 }
 
 func (s *search) text() text { return text{{kind: found, text: s.pick.Shown, search: s}} }
@@ -251,7 +252,7 @@ func (e *evaluator) searches(s *state, root text, pick shells.Selection, follow 
 				below.Shown = target.Path
 			}
 			target.Pick = nil
-			results = append(results, (&search{target, &below}).text())
+			results = append(results, (&search{root: target, pick: &below}).text())
 		}
 	}
 	return results

@@ -85,9 +85,15 @@ type (
 		Array   bool
 		Append  bool
 		Element bool // sets one element, and keeps the others
+		Local   bool // it is put back when the running function returns
 	}
-	// Call runs a function, builtin or program. Front ends lower other operations to calls of names that start
-	// with "@". Without words it only assigns.
+	// Expression works out a value, outside POSIX shells and cmd.
+	Expression struct {
+		Span
+		Value Word
+		Use   Use
+	}
+	// Call runs a function, builtin or program. Without words it only assigns.
 	Call struct {
 		Span
 		Assigns []*Assign
@@ -104,6 +110,21 @@ type (
 		Span
 		Why string
 	}
+)
+
+// Use is what an Expression does with its value.
+type Use uint8
+
+// The uses.
+const (
+	Discard Use = iota
+	Print
+	Test // succeeds if the value is true
+	Return
+	Throw
+	Exit
+	Break
+	Continue
 )
 
 // Link is a Chain's node that runs after success, or with Or after failure.

@@ -53,6 +53,7 @@ func (*Param) isPart()        {}
 func (*Substitution) isPart() {}
 func (*Arithmetic) isPart()   {}
 func (*Block) isPart()        {}
+func (*Operation) isPart()    {}
 
 // ParamOp is an operator in ${...}.
 type ParamOp uint8

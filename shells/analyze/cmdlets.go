@@ -1,0 +1,225 @@
+package analyze
+
+import (
+	"slices"
+	"strings"
+)
+
+// cmdlet is a row of PowerShell's command table. Its sets of parameters are in lower case, without dashes.
+type cmdlet struct {
+	run        func(e *evaluator, c cmdletCall) outcome
+	acts       bool
+	positional string // in order; the last one takes what is left over
+	valued     string // the other parameters that take a value
+	switches   string
+}
+
+// cmdletCall is a cmdlet with its arguments bound.
+type cmdletCall struct {
+	record
+	s *state
+}
+
+func (c cmdletCall) on(name string) bool { return c.get(name).mayBeTrue() }
+
+// cmdletName resolves a built-in alias. Outside Windows some are left to the programs of that name.
+func cmdletName(name string, onWindows bool) string {
+	const everywhere = "ri:remove-item del:remove-item erase:remove-item rd:remove-item mi:move-item move:move-item rni:rename-item ren:rename-item " +
+		"cpi:copy-item copy:copy-item ni:new-item md:mkdir clc:clear-content gc:get-content type:get-content gci:get-childitem dir:get-childitem " +
+		"gi:get-item rvpa:resolve-path cvpa:convert-path gl:get-location pwd:get-location sl:set-location cd:set-location chdir:set-location " +
+		"pushd:push-location popd:pop-location ?:where-object where:where-object %:foreach-object foreach:foreach-object select:select-object " +
+		"echo:write-output iex:invoke-expression icm:invoke-command saps:start-process sv:set-variable set:set-variable nv:set-variable " +
+		"new-variable:set-variable sal:set-alias nal:set-alias new-alias:set-alias gcm:get-command"
+	const windowsOnly = " rm:remove-item rmdir:remove-item mv:move-item cp:copy-item cat:get-content ls:get-childitem sort:sort-object " +
+		"write:write-output start:start-process ac:add-content sc:set-content tee:tee-object"
+	aliases := everywhere
+	if onWindows {
+		aliases = everywhere + windowsOnly
+	}
+	for aliases != "" && len(name) < len("new-variable:") {
+		var pair string
+		pair, aliases, _ = strings.Cut(aliases, " ")
+		if alias, full, _ := strings.Cut(pair, ":"); alias == name {
+			return full
+		}
+	}
+	return name
+}
+
+const (
+	selecting = "literalpath lp pspath filter include exclude credential stream"
+	writing   = "literalpath lp pspath encoding width filter include exclude inputobject"
+)
+
+func cmdlets(name string) cmdlet {
+	switch name {
+	case "remove-item":
+		return cmdlet{removeItem, true, "path", selecting, "recurse force rf"}
+	case "move-item":
+		return cmdlet{moveItem, true, "path destination", selecting, "force passthru"}
+	case "rename-item":
+		return cmdlet{renameItem, true, "path newname", selecting, "force passthru"}
+	case "copy-item":
+		return cmdlet{copyItem, true, "path destination", selecting + " tosession fromsession", "recurse force passthru container"}
+	case "new-item":
+		return cmdlet{newItem, true, "path", "name itemtype type value target", "force"}
+	case "mkdir":
+		return cmdlet{newFolder, false, "path", "name", "force"}
+	case "set-content", "clear-content":
+		return cmdlet{setContent, true, "path value", writing, "force nonewline"}
+	case "add-content":
+		return cmdlet{addContent, true, "path value", writing, "force nonewline"}
+	case "out-file", "tee-object":
+		return cmdlet{setContent, true, "filepath encoding", writing + " path variable", "append force noclobber nonewline"}
+	case "format-volume", "clear-disk", "remove-partition":
+		return cmdlet{wipeVolume, true, "driveletter", "number disknumber partitionnumber filesystem newfilesystemlabel filesystemlabel path friendlyname", "force full removedata removeoem"}
+	case "invoke-expression":
+		return cmdlet{invokeExpression, true, "command", "", ""}
+	case "invoke-command":
+		return cmdlet{invokeCommand, true, "scriptblock", "argumentlist args computername cn session vmname hostname containerid credential", "nonewscope asjob"}
+	case "start-process":
+		return cmdlet{startProcess, true, "filepath argumentlist", "args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror", "wait nonewwindow passthru"}
+	case "foreach-object":
+		return cmdlet{forEachObject, true, "process", "begin end parallel membername throttlelimit inputobject argumentlist", ""}
+	case "set-alias":
+		return cmdlet{setAlias, true, "name value", "scope option description", "force"}
+	}
+	return readingCmdlets(name)
+}
+
+func readingCmdlets(name string) cmdlet {
+	switch name {
+	case "get-childitem":
+		return cmdlet{getChildItem, false, "path filter", selecting + " depth attributes", "recurse force file directory name hidden followsymlink ad af s"}
+	case "get-item", "resolve-path", "convert-path":
+		return cmdlet{getItem, false, "path", selecting, "force relative"}
+	case "get-content":
+		return cmdlet{getContent, false, "path", selecting + " encoding totalcount tail", "raw"}
+	case "join-path":
+		return cmdlet{joinPathCmdlet, false, "path childpath additionalchildpath", "", "resolve"}
+	case "split-path":
+		return cmdlet{splitPath, false, "path", "literalpath", "parent leaf leafbase extension qualifier noqualifier resolve isabsolute"}
+	case "test-path":
+		return cmdlet{testPath, false, "path", selecting + " pathtype", "isvalid"}
+	case "get-location":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return success(e.printValue(c.s, alternatives(c.s.cwd))) }}
+	case "set-location":
+		return cmdlet{setLocation, false, "path", "literalpath lp stackname", "passthru"}
+	case "push-location":
+		return cmdlet{pushLocation, false, "path", "literalpath lp stackname", "passthru"}
+	case "pop-location":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return e.popFolder(c.s) }}
+	case "where-object":
+		return cmdlet{whereObject, false, "property value", "filterscript", "eq ne like notlike match notmatch in notin contains notcontains gt ge lt le not ceq cne clike cmatch ieq ilike imatch"}
+	case "select-object":
+		return cmdlet{selectObject, false, "property", "expandproperty first last skip skiplast index", "unique"}
+	case "sort-object", "out-string", "get-unique":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return success(e.printInput(c.s)) }}
+	case "write-output":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome {
+			return success(e.printValue(c.s, e.givenOrPiped(c, "inputobject")))
+		}, positional: "inputobject"}
+	case "out-null", "write-host", "write-verbose", "write-warning", "write-debug", "write-information", "out-host", "start-sleep", "set-strictmode":
+		return cmdlet{run: func(_ *evaluator, c cmdletCall) outcome { return success(c.s) }}
+	case "get-date", "get-random", "new-guid":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return success(e.print(c.s, uniqueText("number"))) }}
+	case "new-temporaryfile":
+		return cmdlet{run: newTemporaryFile}
+	case "new-object":
+		return cmdlet{newObject, false, "typename argumentlist", "comobject", ""}
+	case "set-variable":
+		return cmdlet{setVariable, false, "name value", "scope option", "force"}
+	case "get-command":
+		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return which(e, call{args: c.get("name").members(), s: c.s}) }, positional: "name"}
+	}
+	return cmdlet{}
+}
+
+const (
+	commonValued   = "erroraction ea warningaction wa errorvariable ev outvariable ov informationaction progressaction pipelinevariable"
+	commonSwitches = "whatif wi confirm cf verbose vb debug db"
+)
+
+// parameter completes a name that was cut short. PowerShell refuses one that is ambiguous or unknown; here it counts
+// as a switch, so that what follows is still judged.
+func (row cmdlet) parameter(typed string) (name string, takesValue bool) {
+	sets := [...]string{row.switches, commonSwitches, row.positional, row.valued, commonValued}
+	for i, set := range sets {
+		if inSet(set, typed) {
+			return typed, i > 1
+		}
+	}
+	for _, i := range [...]int{0, 2, 3, 1, 4} {
+		for name := range strings.SplitSeq(sets[i], " ") {
+			if strings.HasPrefix(name, typed) {
+				return name, i > 1
+			}
+		}
+	}
+	return typed, false
+}
+
+func (e *evaluator) runCmdlet(row cmdlet, args []psArgument, s *state) outcome {
+	c := cmdletCall{s: s}
+	add := func(name string, v value) {
+		if i := slices.Index(c.keys, name); i >= 0 {
+			c.values[i] = value{nil}.followedBy(c.values[i]).followedBy(v)
+		} else {
+			c.keys, c.values = append(c.keys, name), append(c.values, v)
+		}
+	}
+	var operands []value
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg.name == "" {
+			operands = append(operands, arg.value)
+			continue
+		}
+		name, takesValue := row.parameter(strings.ToLower(arg.name[1:]))
+		if arg.value == nil && takesValue && i+1 < len(args) && args[i+1].name == "" {
+			i++
+			arg.value = args[i].value
+		} else if arg.value == nil {
+			arg.value = one(boolean(true, false))
+		}
+		if name == "lp" || name == "pspath" {
+			name = "literalpath"
+		}
+		add(name, arg.value)
+	}
+	places := slices.DeleteFunc(strings.Fields(row.positional), func(name string) bool {
+		return strings.Contains(row.positional, " ") && (c.get(name) != nil || name == "path" && c.get("literalpath") != nil)
+	})
+	for i, operand := range operands {
+		if len(places) > 0 {
+			add(places[min(i, len(places)-1)], operand)
+		}
+	}
+	if c.get("whatif").isTrue() || c.get("wi").isTrue() || c.get("?") != nil || c.get("whatif") == nil && e.get(s, "$whatifpreference").isTrue() && row.acts {
+		return success(s)
+	}
+	return row.run(e, c)
+}
+
+// givenOrPiped returns a parameter, or without it the objects in the pipe.
+func (e *evaluator) givenOrPiped(c cmdletCall, name string) value {
+	if v := c.get(name); v != nil {
+		return v
+	}
+	return e.stdin.orNone()
+}
+
+// stopOnError ends the script at a failure if the command or the script has asked for that.
+func (e *evaluator) stopOnError(c cmdletCall, o outcome) outcome {
+	for _, action := range [...]value{c.get("erroraction"), c.get("ea"), e.get(c.s, "$erroractionpreference")} {
+		if action == nil {
+			continue
+		}
+		if len(action) == 1 && strings.EqualFold(action[0].first().lead(), "stop") {
+			e.exit(failure(o.failed))
+			return success(o.ok)
+		}
+		break
+	}
+	return o
+}

@@ -1,0 +1,301 @@
+package analyze
+
+import (
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/paths"
+)
+
+// libraryAction is what a function of Python, Node, Ruby, Perl or .NET does. It returns nil if its result is not known.
+type libraryAction func(x *expansion, a arguments) value
+
+// argumentsVariable holds the arguments of the whole program, which a function's own would hide.
+const argumentsVariable = "$(arguments)"
+
+// canonical gives a library's name the one spelling that the tables use.
+func canonical(name string) string {
+	name = strings.ToLower(name)
+	for _, alias := range [...][2]string{
+		{"node:", ""}, {"system.", ""}, {"globalthis.", ""}, {"fs/promises", "fs"}, {"fs.promises", "fs"}, {"fs-extra", "fs"}, {"graceful-fs", "fs"},
+		{"fse.", "fs."}, {"posixpath", "os.path"}, {"ntpath", "os.path"}, {"path.posix", "path"}, {"path.win32", "path"}, {"pathlib.", ""},
+		{"kernel.", ""}, {"core.", ""}, {"file.path.", ""}, {"file.spec.functions.", ""}, {"file.spec.", ""}, {"file.basename.", ""},
+		{"file.temp.", ""}, {"file.copy.", "fileutils."}, {"cwd.", ""},
+	} {
+		if rest, found := strings.CutPrefix(name, alias[0]); found {
+			name = alias[1] + rest
+		}
+	}
+	return strings.Replace(name, ".default", "", 1)
+}
+
+func isEnvironment(t text) bool {
+	return len(t) == 1 && t.flagged(symbol) && inSet("os.environ environ process.env bun.env deno.env env %env", canonical(t[0].text))
+}
+
+// global is the value of a name that the code does not define.
+func (e *evaluator) global(s *state, name string) value {
+	file := e.zero
+	if e.script != "" {
+		file = plain(e.script)
+	}
+	switch canonical(name) {
+	case "$home":
+		return e.home(s)
+	case "$pwd", "os.curdir":
+		return alternatives(s.cwd)
+	case "$args", "@_":
+		return s.args
+	case "$input":
+		return e.stdin.orNone()
+	case "$iswindows":
+		return one(boolean(e.os == paths.Windows, true)) // 5.1 does not have it
+	case "$islinux", "$ismacos":
+		return one(boolean(e.os != paths.Windows, true))
+	case "$pscommandpath", "$myinvocation", "__file__", "__filename", "import.meta.url", "import.meta.filename":
+		return e.fullPath(s, file)
+	case "$psscriptroot", "__dirname", "__dir__", "import.meta.dirname", "import.meta.dir", "findbin.bin":
+		if e.zero.is("-c") && e.dialect == shells.PowerShell {
+			return one(text{{kind: hole, flags: unset, text: "$PSScriptRoot"}})
+		}
+		return e.fullPath(s, file).each(e.dirName)
+	case "__name__":
+		return one(plain("__main__"))
+	case "os.sep", "os.path.sep", "path.sep", "file.separator", "io.path.directoryseparatorchar":
+		return one(plain("/"))
+	case "os.pardir":
+		return one(plain(".."))
+	case "process.pid", "datetime.now", "datetime.utcnow":
+		return one(uniqueText("number"))
+	case "environment.currentdirectory":
+		return alternatives(s.cwd)
+	case "sys.executable":
+		return one(plain("python"))
+	case "process.execpath":
+		return one(plain("node"))
+	case "sys.argv", "process.argv", "bun.argv", "argv", "@argv", "deno.args":
+		return e.programArguments(s, canonical(name))
+	}
+	return one(text{{kind: hole, flags: symbol | unset, text: name}})
+}
+
+func (e *evaluator) programArguments(s *state, name string) value {
+	v, _ := s.vars.get(argumentsVariable)
+	var before list
+	if strings.HasSuffix(name, ".argv") {
+		before = list{e.zero}
+		if e.dialect == shells.JavaScript && !e.zero.is("-c") {
+			before = list{plain("node"), e.zero}
+		}
+	}
+	return e.listOf(append(before, v.value.members()...))
+}
+
+// library calls a function by its dotted name. It returns nil for one that it does not know.
+func (x *expansion) library(name string, a arguments) value {
+	name = canonical(name)
+	for _, table := range [...]func(string) libraryAction{deletingFunctions, fileFunctions, pathFunctions, processFunctions, plainFunctions} {
+		action := table(name)
+		if action == nil && x.dialect == shells.Ruby && !strings.Contains(name, ".") {
+			action = table("fileutils." + name)
+		} else if action == nil && x.dialect == shells.JavaScript {
+			action = table(strings.TrimSuffix(name, "sync"))
+		}
+		if action != nil {
+			return action(x, a)
+		}
+	}
+	if x.dialect == shells.Ruby && len(a.at) == 0 && len(a.named.keys) == 0 {
+		if v := x.global(x.s, name); !v[0].first().flagged(symbol) {
+			return v
+		}
+	}
+	return nil
+}
+
+func deletingFunctions(name string) libraryAction {
+	switch name {
+	case "shutil.rmtree", "rmtree", "remove_tree", "distutils.dir_util.remove_tree", "fs.remove",
+		"fileutils.rm_rf", "fileutils.rm_r", "fileutils.rmtree", "fileutils.remove_dir", "fileutils.remove_entry", "fileutils.remove_entry_secure",
+		"microsoft.visualbasic.fileio.filesystem.deletedirectory", "scripting.filesystemobject.deletefolder":
+		return deleteTree
+	case "rimraf", "rimraf.sync", "rimraf.rimraf", "rimraf.rimrafsync", "del.deletesync", "del.deleteasync", "del.sync":
+		return deleteMatches
+	case "fs.emptydir":
+		return emptyFolder
+	case "os.remove", "os.unlink", "unlink", "fs.unlink", "file.delete", "file.unlink", "io.file.delete",
+		"fileutils.rm", "fileutils.rm_f", "fileutils.remove", "fileutils.remove_file", "fileutils.safe_unlink",
+		"microsoft.visualbasic.fileio.filesystem.deletefile", "scripting.filesystemobject.deletefile":
+		return deleteFile
+	case "os.rmdir", "os.removedirs", "rmdir", "dir.rmdir", "dir.delete", "dir.unlink", "fileutils.rmdir":
+		return deleteEmptyFolder
+	case "fs.rm", "fs.rmdir", "rmsync", "deno.remove", "io.directory.delete":
+		return deleteIfToldSo
+	case "shutil.move", "os.rename", "os.renames", "os.replace", "fs.rename", "fs.move", "deno.rename", "rename", "file.rename",
+		"fileutils.mv", "fileutils.move", "io.directory.move", "io.file.move":
+		return movePath
+	case "send2trash", "send2trash.send2trash":
+		return trashPath
+	}
+	return nil
+}
+
+func fileFunctions(name string) libraryAction {
+	switch name {
+	case "open", "io.open", "file.open", "codecs.open":
+		return openFile
+	case "fs.writefile", "fs.truncate", "os.truncate", "file.write", "io.write", "bun.write", "deno.writetextfile",
+		"io.file.writealltext", "io.file.writealllines", "io.file.writeallbytes":
+		return writeFile
+	case "fs.appendfile", "io.file.appendalltext":
+		return appendToFile
+	case "os.mkdir", "os.makedirs", "fs.mkdir", "fs.ensuredir", "mkdir", "make_path", "mkpath", "dir.mkdir", "fileutils.mkdir_p", "io.directory.createdirectory":
+		return makeFolders
+	case "os.chdir", "process.chdir", "deno.chdir", "chdir", "dir.chdir", "fileutils.cd", "io.directory.setcurrentdirectory":
+		return changeDirectory
+	case "tempfile.mkdtemp", "tempfile.temporarydirectory", "mkdtemp", "dir.mktmpdir", "tempdir", "newdir", "deno.maketempdir", "io.directory.createtempsubdirectory",
+		"tempfile.namedtemporaryfile", "tempfile.mktemp", "io.path.gettempfilename":
+		return newTemp
+	case "tempfile.mkstemp":
+		return func(x *expansion, a arguments) value { return arrayOf(list{nil, newTemp(x, a)[0].first()}) }
+	case "fs.mkdtemp":
+		return newTempAfter
+	case "os.listdir", "os.scandir", "fs.readdir", "deno.readdir", "dir.children", "dir.entries", "dir.each_child", "dir.foreach", "readdir", "find.find",
+		"io.directory.getfiles", "io.directory.enumeratefiles", "io.directory.getdirectories", "io.directory.enumeratedirectories", "io.directory.getfilesystementries":
+		return listing(name[strings.LastIndexByte(name, '.')+1:])
+	case "os.walk":
+		return walkFolder
+	case "glob", "glob.glob", "glob.iglob", "glob.sync", "fs.glob", "fast-glob.sync", "dir.glob", "bsd_glob":
+		return globPaths
+	case "os.path.isdir", "file.directory?", "-d":
+		return kindTest(paths.Dir)
+	case "os.path.isfile", "file.file?", "-f":
+		return kindTest(paths.File)
+	case "os.path.islink", "file.symlink?", "-l":
+		return kindTest(paths.Link)
+	}
+	return nil
+}
+
+func pathFunctions(name string) libraryAction {
+	switch name {
+	case "os.path.join", "path", "purepath", "posixpath", "windowspath", "pathname", "pathname.new", "io.path.combine":
+		return joinRestarting
+	case "path.join", "file.join", "catfile", "catdir", "io.path.join":
+		return joinNames
+	case "path.resolve":
+		return func(x *expansion, a arguments) value {
+			return absolutePath(x, arguments{at: []value{joinRestarting(x, a)}})
+		}
+	case "os.path.abspath", "io.path.getfullpath", "rel2abs", "file.expand_path", "file.absolute_path", "io.directoryinfo.new", "io.fileinfo.new":
+		return absolutePath
+	case "os.path.realpath", "fs.realpath", "file.realpath", "abs_path", "realpath":
+		return resolvedPath
+	case "os.path.expanduser":
+		return expandUser
+	case "os.path.expandvars", "environment.expandenvironmentvariables":
+		return expandVariables
+	case "os.path.dirname", "path.dirname", "file.dirname", "dirname", "io.path.getdirectoryname", "io.directory.getparent":
+		return func(x *expansion, a arguments) value { return a.get(0, "").each(x.dirName) }
+	case "os.path.basename", "path.basename", "file.basename", "basename", "io.path.getfilename":
+		return func(x *expansion, a arguments) value { return a.get(0, "").each(x.lastName) }
+	case "path.extname", "file.extname", "io.path.getextension":
+		return func(x *expansion, a arguments) value { return x.member(a.get(0, "").orNone(), "extension") }
+	case "os.path.splitext":
+		return func(_ *expansion, a arguments) value {
+			return a.get(0, "").each(func(t text) text { stem, extension := splitExtension(t); return box(&array{list{stem, extension}}) })
+		}
+	case "path.home", "os.homedir", "dir.home", "file.homedir.my_home":
+		return func(x *expansion, _ arguments) value { return x.home(x.s) }
+	case "path.cwd", "os.getcwd", "process.cwd", "deno.cwd", "dir.pwd", "dir.getwd", "pathname.pwd", "fileutils.pwd", "getcwd", "cwd", "io.directory.getcurrentdirectory":
+		return func(x *expansion, _ arguments) value { return alternatives(x.s.cwd) }
+	case "tempfile.gettempdir", "os.tmpdir", "dir.tmpdir", "tmpdir":
+		return func(x *expansion, _ arguments) value { return one(x.tempFolder(x.s)) }
+	case "io.path.gettemppath":
+		return func(x *expansion, _ arguments) value { return one(concat(x.tempFolder(x.s), plain("/"))) }
+	case "environment.getfolderpath":
+		return specialFolder
+	}
+	return nil
+}
+
+func processFunctions(name string) libraryAction {
+	switch name {
+	case "os.system", "os.popen", "subprocess.getoutput", "subprocess.getstatusoutput", "child_process.exec", "execsync", "shelljs.exec", "readpipe", "zx.$", "bun.$", "$":
+		return startShell
+	case "subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output", "subprocess.popen",
+		"child_process.spawn", "child_process.execfile", "spawnsync", "execfilesync", "bun.spawn", "execa", "execa.execa", "diagnostics.process.start":
+		return startProgram
+	case "system", "exec", "spawn", "fileutils.sh", "io.popen", "open3.capture2", "open3.capture3", "open3.popen3", "process.spawn":
+		return startWords
+	case "eval":
+		return evaluateText
+	case "sys.exit", "exit", "quit", "os._exit", "process.exit", "deno.exit", "abort", "die", "raise", "croak":
+		return func(x *expansion, _ arguments) value {
+			x.exit(either(x.s))
+			x.s = nil
+			return value{nil}
+		}
+	}
+	return nil
+}
+
+func plainFunctions(name string) libraryAction {
+	switch name {
+	case "require", "__import__", "import", "importlib.import_module":
+		return func(x *expansion, a arguments) value { return x.global(x.s, a.get(0, "").members().first().String()) }
+	case "os.getenv", "environment.getenvironmentvariable":
+		return func(x *expansion, a arguments) value {
+			if name, known := a.get(0, "key").members().first().known(); known && x.dialect == shells.Python {
+				return withDefault(x.get(x.s, name), a.get(1, "default"))
+			} else if known {
+				return x.get(x.s, name)
+			}
+			return nil
+		}
+	case "str", "string", "list", "tuple", "set", "sorted", "reversed", "sort", "reverse", "array.from", "array", "os.fspath", "os.path.normpath", "path.normalize",
+		"fs.stat", "fs.lstat", "url.fileurltopath", "fileurltopath", "util.promisify", "promisify", "promise.all", "re.compile", "scriptblock.create":
+		return func(x *expansion, a arguments) value {
+			if name == "scriptblock.create" {
+				return x.newScriptBlock(a.get(0, "").members().first())
+			}
+			return a.get(0, "")
+		}
+	case "map", "filter", "grep":
+		return mapOrFilter(name)
+	case "enumerate":
+		return func(_ *expansion, a arguments) value {
+			return arrayOf(value{a.get(0, "").texts()}.each(func(t text) text { return box(&array{list{uniqueText("number"), t}}) })[0])
+		}
+	case "object.values", "object.entries", "object.keys":
+		return func(x *expansion, a arguments) value {
+			return x.listMethod(a.get(0, "").orNone(), name[len("object."):], arguments{})
+		}
+	case "fnmatch.fnmatch", "fnmatch":
+		return func(x *expansion, a arguments) value {
+			return x.passes(a.get(0, "").orNone(), against("", a.get(1, "").members().first().globbed(), ""))
+		}
+	case "re.match", "re.search", "re.fullmatch":
+		return func(x *expansion, a arguments) value {
+			return x.passes(a.get(1, "").orNone(), againstRegexp(a.get(0, "").members().first()))
+		}
+	case "shlex.quote":
+		return func(_ *expansion, a arguments) value { return a.get(0, "").each(quoted) }
+	case "shlex.split":
+		return func(_ *expansion, a arguments) value {
+			return a.get(0, "").each(func(t text) text { return box(&array{splitLikeXargs(t)}) })
+		}
+	case "shift":
+		return shiftArgument
+	case "convert.frombase64string", "base64.b64decode":
+		return fromBase64
+	case "text.encoding.utf8.getstring", "text.encoding.ascii.getstring", "text.encoding.unicode.getstring":
+		return func(_ *expansion, a arguments) value {
+			return a.get(0, "").each(func(t text) text { return t.replace("\x00", nil) })
+		}
+	case "time.time", "time", "os.getpid", "uuid.uuid4", "datetime.datetime.now", "date.now", "time.now", "math.random", "int", "len", "range", "rand",
+		"crypto.randomuuid", "securerandom.hex", "securerandom.uuid", "guid.newguid", "io.path.getrandomfilename":
+		return func(*expansion, arguments) value { return one(uniqueText("number")) }
+	}
+	return nil
+}
