@@ -3,7 +3,6 @@ package analyze
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"rmguard/shells"
 	"rmguard/shells/internal/syntax"
@@ -197,7 +196,7 @@ func (x *expansion) add(left, right value) (v value) {
 			switch {
 			case unbox[*array](a.first()) != nil || unbox[*array](b.first()) != nil:
 				v = v.or(arrayOf(value{slices.Concat(a, b)}.texts()))
-			case len(a) != 1 || a[0].has(found) && b.first().has(found) || x.isWholePath(a[0]) && x.isWholePath(b.first()):
+			case len(a) != 1 || a[0].has(found) && b.first().has(found):
 				v = v.or(value{slices.Concat(a, b)})
 			case errA == nil && errB == nil:
 				v = v.or(one(uniqueText("number")))
@@ -207,11 +206,6 @@ func (x *expansion) add(left, right value) (v value) {
 		}
 	}
 	return v
-}
-
-// isWholePath tells when PowerShell's + adds to an array of one, which is not kept apart from its member.
-func (x *expansion) isWholePath(t text) bool {
-	return x.dialect == shells.PowerShell && (strings.Contains(t.lead(), ":") && x.isRooted(t) || len(t) == 1 && t.has(found))
 }
 
 func (x *expansion) withField(target value, key text, v value) value {

@@ -63,8 +63,13 @@ func (e *evaluator) runRedirected(n *syntax.Redirected, s *state) outcome {
 }
 
 func (x *expansion) redirectTarget(r *syntax.Redirect) value {
-	if r.Op == syntax.ReadText || !x.dialect.IsPOSIX() {
+	switch {
+	case r.Op == syntax.ReadText:
 		return x.whole(r.Target)
+	case x.dialect == shells.Cmd:
+		return x.expandLate(x.s, r.Target.Fixed()).each(x.localPath)
+	case x.dialect == shells.PowerShell:
+		return x.value(r.Target).flatMap(func(t text) value { return one(x.filePaths(x.s, t).first()) })
 	}
 	return x.words([]syntax.Word{r.Target})
 }

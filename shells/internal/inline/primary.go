@@ -79,7 +79,8 @@ func (p *parser) items(closer string) (items []syntax.Word, commas bool) {
 // item is an expression, which may have a name in front or, in Python, a comprehension behind.
 func (p *parser) item() syntax.Word {
 	p.skipBlanks()
-	start, name := p.Pos, p.name()
+	start := p.Pos
+	name := p.name()
 	named := name != "" && (p.is(shells.Python) && p.take("=") || p.is(shells.Ruby) && !p.Sees("::") && p.Take(":") || p.is(shells.Perl) && p.take("=>"))
 	if !named {
 		p.Pos = start

@@ -91,7 +91,9 @@ func (p *parser) binary(level int) syntax.Word {
 			p.Pos = end
 			return left
 		}
-		p.Enter()
+		if p.Enter(); o.op == syntax.Add && p.isArray(left) {
+			o.op = syntax.Flatten
+		}
 		p.skipLines()
 		right := p.binary(o.level + 1)
 		left = o.apply(p.From(start), left, right)

@@ -10,11 +10,14 @@ import (
 type parser struct {
 	syntax.Cursor
 	noComma bool // a comma ends the expression, as between a method's arguments
+	// arrays holds the variables that were last given an array. One with a single member is not otherwise told from
+	// that member, and + has to know.
+	arrays map[string]bool
 }
 
 // Parse reads a script. PowerShell runs none of a script with a syntax error, so then all of it is Unreadable.
 func Parse(text string) *syntax.Function {
-	p := parser{Cursor: syntax.Cursor{Src: text}}
+	p := parser{Cursor: syntax.Cursor{Src: text}, arrays: map[string]bool{}}
 	script := &syntax.Function{Span: syntax.Span{End: len(text)}}
 	why := p.Attempt(func() {
 		if p.scriptBody(script); !p.AtEnd() {
@@ -208,7 +211,9 @@ func (p *parser) assignment(start int, target syntax.Word) syntax.Node {
 	case p.Take("="):
 		changes = false
 	case p.Take("+="):
-		op = syntax.Add
+		if op = syntax.Add; p.isArray(target) {
+			op = syntax.Flatten
+		}
 	case p.Take("??="):
 		op = syntax.Coalesce
 	case !p.Take("-=") && !p.Take("*=") && !p.Take("/=") && !p.Take("%="):
@@ -221,6 +226,9 @@ func (p *parser) assignment(start int, target syntax.Word) syntax.Node {
 	if changes {
 		value = syntax.Operate(span, op, target, value)
 	}
+	if variable, ok := target.Sole().(*syntax.Param); ok {
+		p.arrays[variable.Name] = p.isArray(value) || strings.Contains(scope, "[]]") || strings.Contains(scope, "[array]")
+	}
 	several := target.As(syntax.Flatten)
 	if several == nil {
 		return syntax.Store(span, target, value, local)
@@ -231,6 +239,11 @@ func (p *parser) assignment(start int, target syntax.Word) syntax.Node {
 		all.Nodes = append(all.Nodes, syntax.Store(span, each, syntax.Operate(span, syntax.Index, held, number(i)), local))
 	}
 	return all
+}
+
+func (p *parser) isArray(value syntax.Word) bool {
+	variable, ok := value.Sole().(*syntax.Param)
+	return ok && p.arrays[variable.Name] || value.As(syntax.Flatten) != nil
 }
 
 // valueOf is a statement used as an expression.

@@ -14,8 +14,11 @@ func (p *parser) primary() syntax.Word {
 		var word syntax.Builder
 		p.quoted(&word)
 		return word.Word(p.From(start))
-	case p.Sees("$("), p.Sees("@("):
+	case p.Sees("$("):
 		return p.subexpression()
+	case p.Sees("@("):
+		members := p.subexpression()
+		return syntax.Operate(p.From(start), syntax.Flatten, members)
 	case p.atVariable():
 		return p.variable()
 	case p.Sees("("):

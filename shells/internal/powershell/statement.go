@@ -186,7 +186,7 @@ func (p *parser) switchStatement(start int) syntax.Node {
 		arms.Nodes = append(arms.Nodes, arm)
 	}
 	// Unlike foreach, switch runs once for $null.
-	items = syntax.Operate(items.Span, syntax.Coalesce, items, syntax.Text("{null}"))
+	items = syntax.Operate(items.Span, syntax.Flatten, items, syntax.Text("{null}"))
 	return &syntax.ForEach{Span: p.From(start), Name: "$_", Items: []syntax.Word{items}, Body: arms}
 }
 

@@ -56,8 +56,8 @@ func (p *parser) hereString(word *syntax.Builder, quote byte) {
 func (p *parser) expansion(word *syntax.Builder) bool {
 	switch {
 	case p.Take("`"):
-		if i := strings.IndexByte("abefnrtv", p.Peek(0)); i >= 0 {
-			word.WriteByte("\a\b\x1b\f\n\r\t\v"[i])
+		if i := strings.IndexByte("abfnrtv", p.Peek(0)); i >= 0 {
+			word.WriteByte("\a\b\f\n\r\t\v"[i])
 			p.Pos++
 		} else {
 			p.copyTo(word)
