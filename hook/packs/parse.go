@@ -66,7 +66,11 @@ func (p *Pack) decode() error {
 		return p.errorAt(line, fmt.Sprintf("unknown key %q", strings.Join(unknown.Errors[0].Key(), ".")))
 	case errors.As(err, &broken):
 		line, _ := broken.Position()
-		return p.errorAt(line, strings.TrimPrefix(broken.Error(), "toml: "))
+		message := strings.TrimPrefix(broken.Error(), "toml: ")
+		if strings.Contains(message, "struct field") { // the decoder's words are about Go's types
+			message = "the value has the wrong type: version and flags_end_at are numbers, and lists need [ ]"
+		}
+		return p.errorAt(line, message)
 	case err != nil:
 		return p.errorAt(1, err.Error())
 	}

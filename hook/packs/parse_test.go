@@ -23,7 +23,7 @@ func TestErrorsNameFileAndLine(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{`id = "wipe"`, `id = wipe`, "6: "},
 		{`why =`, `wy =`, `8: unknown key "rule.wy"`},
-		{`["acmectl"]`, `"acmectl"`, "2: "},
+		{`["acmectl"]`, `"acmectl"`, "2: the value has the wrong type"},
 		{`["acmectl"]`, `["acmectl", "Acme.exe"]`, `2: "Acme.exe": write a program's name in lower case`},
 		{`["acmectl"]`, `["acmectl", "cat"]`, `2: "cat": a pack cannot cover`},
 		{`["acmectl"]`, `["acmectl", "git"]`, `2: "git": a pack cannot cover`},

@@ -3,6 +3,7 @@ package scan
 import (
 	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -109,11 +110,14 @@ func dialectOf(words []string) (shells.Dialect, bool) {
 	return shells.Bash, false
 }
 
+var useOfArguments = regexp.MustCompile(`\$\{?[1-9#@*]|getopts|\bfor \w+\s*(;|\sdo\b)`)
+
 // script judges a shell script without arguments, when "$1"/* is /*, and with one to four unknown ones, which get past
 // a usage message and into every branch of `case "$1"`.
 func script(text string, dialect shells.Dialect) []snippet {
 	snippets := []snippet{{text: text, dialect: dialect}}
-	for count := 1; count <= 4 && dialect.IsPOSIX(); count++ {
+	takesArguments := dialect.IsPOSIX() && useOfArguments.MatchString(text)
+	for count := 1; count <= 4 && takesArguments; count++ {
 		snippets = append(snippets, snippet{text: "set --" + strings.Repeat(` "$(argument)"`, count) + "; " + text, dialect: dialect})
 	}
 	return snippets
