@@ -79,7 +79,7 @@ func (r *gitRound) disturb() {
 func (r *gitRound) fill(template string) string {
 	for _, hole := range [...][2]string{
 		{"PATH", ".|.|src|src/m.go|a.txt|docs|'b c.md'|'*.go'|*.txt|src/*|*|:/|. ':!src'|tmp|new.txt|f.txt|../a.txt|m.go|sub"},
-		{"REV", "HEAD|HEAD|HEAD~1|feature|main|solo|nowhere"},
+		{"REV", "HEAD|HEAD|HEAD~1|feature|main|solo|copy|nowhere"},
 		{"BRANCH", "feature|solo|merged|twin|copy"},
 		{"STASH", "||1|'stash@{0}'"},
 	} {
@@ -98,7 +98,8 @@ const (
 		"branch -M BRANCH BRANCH|update-ref -d refs/heads/BRANCH"
 	gitPreparing = "stash|stash|stash -u|stash -u|stash -a|stash -k|stash push -- PATH|stash push -u -- PATH|stash pop STASH|stash apply STASH|" +
 		"add -A|add PATH|add -u|add -f PATH|commit -m x|commit -am x|commit -m x PATH|reset|reset -- PATH|restore --staged PATH|" +
-		"rm -r --cached PATH|mv src/m.go docs|branch copy BRANCH|branch -f twin main|branch -m BRANCH copy|tag kept BRANCH|checkout -b copy"
+		"rm -r --cached PATH|mv src/m.go docs|branch copy BRANCH|branch -f twin main|branch -m BRANCH copy|tag kept BRANCH|checkout -b copy|" +
+		"switch BRANCH|reset --soft REV|reset REV|merge BRANCH|stash -S|add -N PATH"
 )
 
 func (r *gitRound) command() string {

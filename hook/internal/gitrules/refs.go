@@ -98,7 +98,7 @@ func (m refs) after(step *command) (next refs, sure bool) {
 		}
 	case "commit":
 		if m.pending.equal(tip{}) {
-			m.pending.commits = []string{strconv.Itoa(len(step.earlier))}
+			m.pending.commits, sure = []string{strconv.Itoa(len(step.earlier))}, true // one that fails leaves less to lose
 		}
 		m.tips[head], m.pending = m.at(head).plus(m.pending), tip{}
 	case "merge", "cherry-pick", "rebase":

@@ -87,6 +87,7 @@ func isUnknown(text string) bool { return strings.Contains(text, shells.Unknown)
 // open returns the repository whose top is dir, or which is the bare one at dir, or nil.
 func (j *Judge) open(dir string) *repository {
 	switch dotGit := j.Machine.OS().Join(dir, ".git"); {
+	case j.kind(dotGit) == paths.Hidden && !j.Machine.OS().IsRemote(dir): // on a share, only git can tell
 	case j.kind(dotGit) != paths.Absent:
 		return j.openGitDir(dotGit, dir)
 	case j.kind(j.Machine.OS().Join(dir, "HEAD")) == paths.File && j.kind(dir+"/objects") == paths.Dir && j.kind(dir+"/refs") == paths.Dir:
