@@ -64,7 +64,7 @@ func identify(path string) (paths.ID, uint32) {
 	if err != nil {
 		return paths.ID{}, 0
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	var file windows.ByHandleFileInformation
 	if windows.GetFileInformationByHandle(handle, &file) != nil {
 		return paths.ID{}, 0

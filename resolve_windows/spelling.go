@@ -60,7 +60,7 @@ func finalPath(path string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	defer windows.CloseHandle(handle)
+	defer func() { _ = windows.CloseHandle(handle) }()
 	for size := uint32(windows.MAX_PATH); ; {
 		buffer := make([]uint16, size)
 		needed, err := windows.GetFinalPathNameByHandle(handle, &buffer[0], size, 0)

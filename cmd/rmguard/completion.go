@@ -42,7 +42,7 @@ type completeCommand struct {
 	Words []string `arg:""`
 }
 
-func (c completeCommand) Run(a *app, parsed *kong.Context) error {
+func (c completeCommand) Run(a *app, parsed *kong.Context) error { //nolint:unparam // kong needs the result
 	last := len(c.Words) - 1
 	current := strings.TrimPrefix(c.Words[last], ":")
 	for _, found := range candidates(parsed.Model.Node, c.Words[:last], current) {

@@ -145,7 +145,7 @@ func (e Entry) readState() State {
 	for _, saved := range e.items {
 		now, err := os.Lstat(saved.path)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) && !(offered && e.blocked(saved.path)):
+		case errors.Is(err, fs.ErrNotExist) && (!offered || !e.blocked(saved.path)):
 			return Deleted
 		case err == nil && !saved.matches(saved.path, now) && e.remade(saved, now):
 			state = Replaced

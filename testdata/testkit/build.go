@@ -4,16 +4,23 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 
 	"github.com/gofrs/flock"
 )
 
-// Root is the top folder of the checkout.
+// packageDir is taken before any test can change folder.
+var packageDir, _ = os.Getwd()
+
+// Root is the top folder of the checkout. It is found on disk, so tests can be built with -trimpath and share their
+// compiled packages with the release's test.
 func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(filepath.Dir(file)))
+	for dir := packageDir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	panic("no go.mod above " + packageDir)
 }
 
 // Build compiles rmguard and rmguard-hook for goos, and returns the folder that holds them. The folder is kept between

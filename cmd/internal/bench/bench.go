@@ -71,7 +71,7 @@ func (plan Plan) Run(ctx context.Context) (Report, error) {
 // sample runs a series once more. One wrong answer discredits all its timings.
 func (plan Plan) sample(stage *stage, s *series, timed bool) error {
 	if s.wrong != nil {
-		return nil
+		return nil //nolint:nilerr // the report lists it
 	}
 	process, err := stage.process(s.hook, s.c, plan.CorpusDir)
 	if err != nil {
