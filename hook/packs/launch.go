@@ -8,7 +8,7 @@ import (
 )
 
 // launcher starts the program that one of its arguments names, which is then judged under its own name:
-// `python manage.py flush` is `manage.py flush`.
+// `php artisan db:wipe` is `artisan db:wipe`. The analyzer does the same for Python.
 type launcher struct {
 	after      string // the subcommand that must come first, if any
 	valueFlags string
@@ -19,8 +19,6 @@ type launcher struct {
 // launcherOf allocates nothing.
 func launcherOf(program string) (launcher, bool) {
 	switch strings.TrimRight(program, "0123456789.") {
-	case "python", "py", "pypy":
-		return launcher{valueFlags: "-W -X", inline: "-c"}, true
 	case "ruby":
 		return launcher{valueFlags: "-I -r -C", inline: "-e -c"}, true
 	case "php":

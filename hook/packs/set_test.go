@@ -31,7 +31,7 @@ func TestNoPackIsParsedUntilItsProgramAppears(t *testing.T) {
 	s := ownSet(t, map[string]string{"acme.toml": smallPack})
 	for _, step := range []struct{ command, parsed string }{
 		{"go test", ""},
-		{"python other.py", ""},
+		{"php other.php", ""},
 		{"psql -l", "postgres"},
 		{"aws s3 ls", "aws postgres s3"},
 		{"acmectl list", "acme aws postgres s3"},
@@ -58,7 +58,7 @@ func TestAPackThatIsOffIsNeverParsed(t *testing.T) {
 
 func TestIsProgramAllocatesNothing(t *testing.T) {
 	allocations := testing.AllocsPerRun(10, func() {
-		if !IsProgram("psql") || !IsProgram("python3.12") || IsProgram("go") {
+		if !IsProgram("psql") || !IsProgram("php8.3") || IsProgram("go") {
 			t.Error("wrong answer")
 		}
 	})
