@@ -142,6 +142,9 @@ func (s *scanner) judge(path string, code snippet) error {
 		// A name of its own tells the snippet's lines from those of another part of the file that it runs.
 		request.Script, request.Cwd = path+"#snippet", folder
 	}
+	if code.arguments > 0 {
+		request.Command, request.Dialect, request.Script = code.launch(path), shells.Bash, path+"#launch"
+	}
 	if code.runner != nil {
 		m, request.Cwd, request.Workspace = code.runner.machine(code.text), code.runner.cwd, ""
 	}
@@ -150,7 +153,7 @@ func (s *scanner) judge(path string, code snippet) error {
 		file, line := f.Script, f.Line
 		if file == request.Script {
 			file, line = path, code.lineInFile(line)
-		} else if file == path {
+		} else if file == path && code.lines != nil {
 			continue // another recipe, which is judged in its own turn
 		}
 		switch {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"regexp"
@@ -19,6 +20,8 @@ type snippet struct {
 	dialect shells.Dialect
 	lines   []int   // the file's line for each line of text; nil if text is the whole file
 	runner  *runner // nil for this machine
+	// arguments, if not 0, says that there is no text: the file is started with so many unknown arguments.
+	arguments int
 }
 
 // add appends code that starts at a line of the file. With laidOut, its lines are the file's too.
@@ -110,18 +113,29 @@ func dialectOf(words []string) (shells.Dialect, bool) {
 	return shells.Bash, false
 }
 
-var useOfArguments = regexp.MustCompile(`\$\{?[1-9#@*]|getopts|\bfor \w+\s*(;|\sdo\b)`)
+var useOfArguments = regexp.MustCompile(`(?i)\$\{?[1-9#@*]|getopts|\bfor \w+\s*(;|\sdo\b)|argv|\$args|param\s*\(|%~?[1-9*]`)
 
-// script judges a shell script without arguments, when "$1"/* is /*, and with one to four unknown ones, which get past
-// a usage message and into every branch of `case "$1"`.
+// script judges a script without arguments, when "$1"/* is /*, and with one to four unknown ones, which get past a usage
+// message and into every branch of `case "$1"`.
 func script(text string, dialect shells.Dialect) []snippet {
 	snippets := []snippet{{text: text, dialect: dialect}}
-	takesArguments := dialect.IsPOSIX() && useOfArguments.MatchString(text)
-	for count := 1; count <= 4 && takesArguments; count++ {
-		snippets = append(snippets, snippet{text: "set --" + strings.Repeat(` "$(argument)"`, count) + "; " + text, dialect: dialect})
+	if useOfArguments.MatchString(text) {
+		for count := 1; count <= 4; count++ {
+			snippets = append(snippets, snippet{dialect: dialect, arguments: count})
+		}
 	}
 	return snippets
 }
+
+// launch is a POSIX command that starts the snippet's file with its unknown arguments.
+func (s *snippet) launch(file string) string {
+	interpreter := map[shells.Dialect]string{
+		shells.Bash: "bash", shells.PowerShell: "pwsh -File", shells.Cmd: "cmd /c call", shells.JavaScript: "node",
+	}[s.dialect]
+	return cmp.Or(interpreter, s.dialect.String()) + " " + quoted(file) + strings.Repeat(` "$(argument)"`, s.arguments)
+}
+
+func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 func makeRecipes(text string) ([]snippet, error) {
 	return recipes(analyze.MakeRecipes(text), true), nil
