@@ -65,7 +65,8 @@ func TestMayDestroy(t *testing.T) {
 
 func TestIsHarmlessDoesNotAllocate(t *testing.T) {
 	word := []byte("status")
-	if n := testing.AllocsPerRun(10, func() { IsHarmless(string(word)) }); n != 0 {
-		t.Errorf("%v allocations", n)
+	var harmless bool
+	if n := testing.AllocsPerRun(10, func() { harmless = IsHarmless(string(word)) }); n != 0 || !harmless {
+		t.Errorf("harmless is %v, with %v allocations", harmless, n)
 	}
 }

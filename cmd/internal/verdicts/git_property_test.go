@@ -40,9 +40,9 @@ func (r *gitRound) pick(choices string) string {
 	return all[r.IntN(len(all))]
 }
 
-func (r *gitRound) write(redirect, name string) {
+func (r *gitRound) write(name string) {
 	r.marks++
-	fmt.Fprintf(&r.setup, "mkdir -p \"$(dirname '%s')\" && echo work-%d- %s'%[1]s'\n", name, r.marks, redirect)
+	fmt.Fprintf(&r.setup, "mkdir -p \"$(dirname '%s')\" && echo work-%d- >>'%[1]s'\n", name, r.marks)
 }
 
 // disturb adds one change to the script that sets the repository up. Some fail, which is as good a state as any.
@@ -52,22 +52,22 @@ func (r *gitRound) disturb() {
 	run := func(command string) { r.setup.WriteString(command + "\n") }
 	switch r.IntN(14) {
 	case 0, 1, 2:
-		r.write(">>", tracked)
+		r.write(tracked)
 	case 3, 4, 5:
-		r.write(">>", loose)
+		r.write(loose)
 	case 6:
-		r.write(">>", tracked)
+		r.write(tracked)
 		run("git add '" + tracked + "'")
 	case 7:
-		r.write(">>", loose)
+		r.write(loose)
 		run("git add " + r.pick("|-N") + " '" + loose + "'")
 	case 8:
 		run(r.pick("rm|git rm") + " '" + tracked + "'")
 	case 9:
 		run("git rm --cached '" + tracked + "'")
-		r.write(">>", tracked)
+		r.write(tracked)
 	case 10, 11:
-		r.write(">>", tracked)
+		r.write(tracked)
 		run("git stash " + r.pick("|-u"))
 	case 12:
 		run("mkdir -p node_modules; echo x >node_modules/x")

@@ -16,10 +16,11 @@ type stash struct {
 	commit, subject string // "" for one that an earlier step makes
 	files           files  // of one that an earlier step makes
 	applied         bool   // its changes are in the working tree as well
+	named           bool   // a branch or tag holds it
 }
 
 func (s stash) equal(other stash) bool {
-	return s.commit == other.commit && s.applied == other.applied && maps.Equal(s.files, other.files)
+	return s.commit == other.commit && s.applied == other.applied && s.named == other.named && maps.Equal(s.files, other.files)
 }
 
 func (r *repository) stashes() (list []stash) {
@@ -102,6 +103,18 @@ func (t *tree) stash(step *command) (sure bool) {
 	return step.Certainty == shells.Succeeded
 }
 
+// followNames plays branch and tag, which can put a stash on a ref of its own or take that ref away.
+func (t *tree) followNames(step *command) {
+	index, known := stashIndex(step.operand(1))
+	for i := range t.stashes {
+		if !step.HasOnly("annotate", "message", "quiet") {
+			t.stashes[i].named = false
+		} else if known && i == index && strings.Contains(step.operand(1), "stash") && step.Certainty == shells.Succeeded {
+			t.stashes[i].named = true
+		}
+	}
+}
+
 // leave notes that once an applied stash is dropped, the working tree has the only copy.
 func (t *tree) leave(s stash) {
 	if s.applied {
@@ -175,19 +188,17 @@ func namesStash(c *command) bool {
 }
 
 func (j *Judge) dropStash(c *command) *rule.Refusal {
-	trees := []tree{{}}
-	if steps := c.repo.treeSteps(c.earlier); slices.ContainsFunc(steps, func(step *command) bool { return step.line.Sub == "stash" }) {
-		trees = replay(j, tree{c.repo, c.repo.status(true), c.repo.stashes()}, steps)
-	} else {
-		trees[0].stashes = c.repo.stashes()
+	start, steps := tree{repo: c.repo, stashes: c.repo.stashes()}, c.repo.treeSteps(c.earlier)
+	if len(steps) > 0 {
+		start.files = c.repo.status(true)
 	}
 	index, justOne := stashIndex(c.operand(0))
 	justOne = justOne && len(c.Operands) < 2 && (c.line.Sub == "stash" && c.Verb == "drop" || c.Verb == "delete")
-	for _, t := range trees {
+	for _, t := range replay(j, start, steps) {
 		var lost []string
 		first := -1
 		for i, s := range t.stashes {
-			if (i == index || !justOne) && !s.applied && (s.commit != "" || len(s.files) > 0) {
+			if (i == index || !justOne) && !s.applied && !s.named && (s.commit != "" || len(s.files) > 0) {
 				lost = append(lost, stashName(i)+" ("+cmp.Or(s.subject, "made by this command, of "+some(s.files.names()))+")")
 				if first < 0 {
 					first = i

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"rmguard/shells"
 	"rmguard/shells/gitargs"
@@ -33,6 +34,8 @@ func movesWork(step *command) bool {
 	switch step.line.Sub {
 	case "add", "stage", "commit", "mv":
 		return true
+	case "branch", "tag":
+		return strings.Contains(step.operand(1), "stash")
 	case "stash":
 		return step.Verb != "list" && step.Verb != "show" && step.Verb != "create"
 	}
@@ -66,7 +69,11 @@ func (t tree) equal(other tree) bool {
 
 func (t tree) after(step *command) (next tree, sure bool) {
 	t.stashes = slices.Clone(t.stashes)
-	if gitargs.MayDestroy(step.line.Sub, step.line.Args) && step.line.Sub != "stash" && step.line.Sub != "branch" && step.line.Sub != "push" {
+	switch sub := step.line.Sub; {
+	case sub == "branch" || sub == "tag" || sub == "update-ref":
+		t.followNames(step)
+		return t, true
+	case sub != "stash" && sub != "push" && gitargs.MayDestroy(sub, step.line.Args):
 		t.forgetApplied()
 	}
 	if !movesWork(step) {
@@ -105,8 +112,7 @@ func (t *tree) change(spec pathspec, to func(state) state) {
 func (c *command) selection(operands []string) pathspec {
 	spec := c.pathspec(operands)
 	for i := range spec.include {
-		spec.include[i].doubtful = spec.include[i].doubtful || c.Has("patch", "interactive", "edit") && c.line.Sub != "commit" ||
-			c.Has("patch", "interactive", "refresh")
+		spec.include[i].doubtful = spec.include[i].doubtful || c.Has("patch", "interactive", "edit", "refresh")
 	}
 	return spec
 }
