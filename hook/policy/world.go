@@ -128,7 +128,8 @@ func (p *Policy) isStandard(dir string) bool {
 func (p *Policy) usualPath(path string) string {
 	known := p.places().known
 	for dir := path; !p.os.IsRoot(dir) && !p.os.IsRemote(dir); dir = p.os.Parent(dir) {
-		if usual, isKnown := known[p.m.Lstat(dir).ID]; isKnown {
+		if info := p.m.Lstat(dir); info.Kind == paths.Dir && known[info.ID] != "" {
+			usual := known[info.ID]
 			if usual == dir {
 				break
 			}

@@ -68,9 +68,7 @@ func (p *parser) statements(done func() bool) *syntax.Sequence {
 		start := p.Pos
 		var node syntax.Node
 		if why := p.Attempt(func() { node = p.statement() }); why != "" {
-			if p.Pos = min(max(p.Pos, start+1), len(p.Src)); p.Src[p.Pos-1] != '\n' {
-				p.Line()
-			}
+			p.resume(start)
 			if mayDelete(p.Src[start:p.Pos]) {
 				node = &syntax.Unreadable{Span: p.From(start), Why: why}
 			}
@@ -80,6 +78,15 @@ func (p *parser) statements(done func() bool) *syntax.Sequence {
 		} else if node != nil {
 			all.Nodes = append(all.Nodes, node)
 		}
+	}
+}
+
+// resume goes on after a syntax error: at the end of the line, or at the brace that closes the block.
+func (p *parser) resume(start int) {
+	p.Pos = min(max(p.Pos, start+1), len(p.Src))
+	depth := strings.Count(p.Src[start:p.Pos], "{") - strings.Count(p.Src[start:p.Pos], "}")
+	for ; !p.AtEnd() && p.Src[p.Pos-1] != '\n' && !p.Sees("\n") && (depth > 0 || !p.Sees("}") || p.is(shells.Python)); p.Pos++ {
+		depth += strings.Count(p.Src[p.Pos:p.Pos+1], "{") - strings.Count(p.Src[p.Pos:p.Pos+1], "}")
 	}
 }
 

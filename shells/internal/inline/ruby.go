@@ -94,9 +94,10 @@ func (p *parser) rubyFunction(start int) syntax.Node {
 	var params []syntax.Word
 	if p.take("(") {
 		params, _ = p.items(")")
-	}
-	for p.atOperand() || p.take(",") {
-		params = append(params, p.item())
+	} else {
+		for p.atOperand() || p.take(",") {
+			params = append(params, p.item())
+		}
 	}
 	body := p.rubyEnd(returning(p.rubyBody()))
 	return sequence(p.From(start), p.define(p.function(start, name, params, body), false), p.define(p.function(start, name, params, body), true))

@@ -9,23 +9,22 @@ import (
 )
 
 func (p *parser) dollar(w *wordBuilder, quoted bool) {
-	p.enter()
-	defer p.leave()
-	start := p.pos
-	p.pos++
+	defer p.Leave(p.Enter())
+	start := p.Pos
+	p.Pos++
 	if expr, ok := p.doubleParens(); ok {
-		w.add(&syntax.Arithmetic{Span: p.from(start), Expr: expr})
+		w.add(&syntax.Arithmetic{Span: p.From(start), Expr: expr})
 		return
 	}
 	switch {
-	case p.take("("):
+	case p.Take("("):
 		body := p.substitutionBody()
-		w.add(&syntax.Substitution{Span: p.from(start), Body: body, Quoted: quoted})
-	case p.take("{"):
+		w.add(&syntax.Substitution{Span: p.From(start), Body: body, Quoted: quoted})
+	case p.Take("{"):
 		w.add(p.bracedParam(start, quoted))
-	case !quoted && p.peek() == '\'':
+	case !quoted && p.Peek(0) == '\'':
 		w.text(p.ansiQuoted(), true)
-	case !quoted && p.peek() == '"':
+	case !quoted && p.Peek(0) == '"':
 		p.doubleQuotes(w)
 	default:
 		param := &syntax.Param{Name: p.paramName(false), Quoted: quoted}
@@ -36,80 +35,80 @@ func (p *parser) dollar(w *wordBuilder, quoted bool) {
 		if p.zsh {
 			p.zshSuffixes(param)
 		}
-		param.Span = p.from(start)
+		param.Span = p.From(start)
 		w.add(param)
 	}
 }
 
 // doubleParens reads ((...)), unless the parentheses turn out to close separately.
 func (p *parser) doubleParens() (expr syntax.Word, ok bool) {
-	start := p.pos
-	if !p.at("((") || p.notArithmetic[start] {
+	start := p.Pos
+	if !p.Sees("((") || p.notArithmetic[start] {
 		return expr, false
 	}
-	p.pos += 2
-	if expr = p.wordIn(arithmeticSum); p.take("))") {
+	p.Pos += 2
+	if expr = p.wordIn(arithmeticSum); p.Take("))") {
 		return expr, true
 	}
 	if p.notArithmetic == nil {
 		p.notArithmetic = map[int]bool{}
 	}
 	p.notArithmetic[start] = true
-	p.pos = start
+	p.Pos = start
 	return expr, false
 }
 
 func (p *parser) paramName(braced bool) string {
-	n := nameLength(p.src[p.pos:])
-	if n == 0 && !p.atEnd() && strings.IndexByte("0123456789@*#?-$!", p.peek()) >= 0 {
+	n := nameLength(p.Src[p.Pos:])
+	if n == 0 && !p.AtEnd() && strings.IndexByte("0123456789@*#?-$!", p.Peek(0)) >= 0 {
 		n = 1
-		for braced && isDigit(p.peek()) && isDigit(p.peekAt(n)) {
+		for braced && isDigit(p.Peek(0)) && isDigit(p.Peek(n)) {
 			n++
 		}
 	}
-	p.pos += n
-	return p.src[p.pos-n : p.pos]
+	p.Pos += n
+	return p.Src[p.Pos-n : p.Pos]
 }
 
 func (p *parser) index(param *syntax.Param) {
-	if p.take("[") {
+	if p.Take("[") {
 		index := p.wordIn(subscript)
 		param.Index = &index
-		if !p.take("]") {
-			p.fail("`]` is missing")
+		if !p.Take("]") {
+			p.Fail("`]` is missing")
 		}
 	}
 }
 
 // zshSuffixes reads the [1] and :h that zsh takes without braces.
 func (p *parser) zshSuffixes(param *syntax.Param) {
-	if isDigit(p.peekAt(1)) || p.at("[@]") {
+	if isDigit(p.Peek(1)) || p.Sees("[@]") {
 		p.index(param)
 	}
-	start := p.pos
-	for p.peek() == ':' && strings.IndexByte("htaA", p.peekAt(1)) >= 0 {
-		p.pos += 2
-		param.Op, param.Arg = syntax.Modify, syntax.Text(p.src[start:p.pos])
+	start := p.Pos
+	for p.Peek(0) == ':' && strings.IndexByte("htaA", p.Peek(1)) >= 0 {
+		p.Pos += 2
+		param.Op, param.Arg = syntax.Modify, syntax.Text(p.Src[start:p.Pos])
 	}
 }
 
 func (p *parser) bracedParam(start int, quoted bool) syntax.Part {
-	if c := p.peek(); c == ' ' || c == '\t' || c == '\n' { // bash 5.3's ${ command; }
+	if c := p.Peek(0); c == ' ' || c == '\t' || c == '\n' { // bash 5.3's ${ command; }
 		body := p.list()
-		if !p.take("}") {
-			p.fail("`}` is missing")
+		if !p.Take("}") {
+			p.Fail("`}` is missing")
 		}
-		return &syntax.Substitution{Span: p.from(start), Body: body, Quoted: quoted}
+		return &syntax.Substitution{Span: p.From(start), Body: body, Quoted: quoted}
 	}
 	param := &syntax.Param{Quoted: quoted}
-	switch next := p.peekAt(1); {
-	case next != '}' && p.take("#"):
+	switch next := p.Peek(1); {
+	case next != '}' && p.Take("#"):
 		param.Op = syntax.Length
-	case next != '}' && p.take("!"):
+	case next != '}' && p.Take("!"):
 		param.Op = syntax.Indirect
 	case p.zsh:
-		param.Splits = p.take("=") || p.take("~") || p.take("(f)") || p.take("(@f)")
-		p.take("(@)")
+		param.Splits = p.Take("=") || p.Take("~") || p.Take("(f)") || p.Take("(@f)")
+		p.Take("(@)")
 	}
 	if param.Name = p.paramName(true); param.Name == "" {
 		param.Op = syntax.Other
@@ -118,28 +117,28 @@ func (p *parser) bracedParam(start int, quoted bool) syntax.Part {
 	if p.zsh {
 		p.zshSuffixes(param)
 	}
-	if p.peek() != '}' {
+	if p.Peek(0) != '}' {
 		p.paramOperation(param)
 	}
-	if !p.take("}") {
-		p.fail("`}` is missing")
+	if !p.Take("}") {
+		p.Fail("`}` is missing")
 	}
-	param.Span = p.from(start)
+	param.Span = p.From(start)
 	return param
 }
 
 func (p *parser) paramOperation(param *syntax.Param) {
-	if strings.IndexByte("-=?+", p.peekAt(1)) >= 0 {
-		param.Colon = p.take(":")
+	if strings.IndexByte("-=?+", p.Peek(1)) >= 0 {
+		param.Colon = p.Take(":")
 	}
 	op := p.paramOperator()
 	switch {
 	case op >= syntax.Replace && op <= syntax.ReplaceSuffix:
-		if op == syntax.ReplaceAll && p.take("/") {
+		if op == syntax.ReplaceAll && p.Take("/") {
 			param.Arg = syntax.Text("/")
 		}
 		param.Arg.Parts = append(param.Arg.Parts, p.wordIn(paramPattern).Parts...)
-		if p.take("/") {
+		if p.Take("/") {
 			param.With = p.wordIn(paramArg)
 		}
 	case param.Quoted && op <= syntax.Alternate:
@@ -166,7 +165,7 @@ var paramOperators = [...]struct {
 
 func (p *parser) paramOperator() syntax.ParamOp {
 	for _, operator := range &paramOperators {
-		if p.take(operator.token) {
+		if p.Take(operator.token) {
 			return operator.op
 		}
 	}
@@ -174,18 +173,18 @@ func (p *parser) paramOperator() syntax.ParamOp {
 }
 
 func (p *parser) ansiQuoted() string {
-	start := p.pos + 1
-	for p.pos++; p.peek() != '\''; p.pos++ {
-		if p.peek() == '\\' {
-			p.pos++
+	start := p.Pos + 1
+	for p.Pos++; p.Peek(0) != '\''; p.Pos++ {
+		if p.Peek(0) == '\\' {
+			p.Pos++
 		}
-		if p.atEnd() {
-			p.pos = len(p.src)
-			p.fail("a $' is not closed")
+		if p.AtEnd() {
+			p.Pos = len(p.Src)
+			p.Fail("a $' is not closed")
 		}
 	}
-	p.pos++
-	text, _, _ := strings.Cut(Unescape(p.src[start:p.pos-1]), "\x00")
+	p.Pos++
+	text, _, _ := strings.Cut(Unescape(p.Src[start:p.Pos-1]), "\x00")
 	return text
 }
 

@@ -4,37 +4,16 @@ import "strings"
 
 // The parser drives the lexer, since what a character means depends on where it stands.
 
-func (p *parser) atEnd() bool { return p.pos >= len(p.src) }
-
-func (p *parser) peek() byte { return p.peekAt(0) }
-
-func (p *parser) peekAt(offset int) byte {
-	if p.pos+offset < len(p.src) {
-		return p.src[p.pos+offset]
-	}
-	return 0
-}
-
-func (p *parser) at(token string) bool { return strings.HasPrefix(p.src[p.pos:], token) }
-
-func (p *parser) take(token string) bool {
-	if !p.at(token) {
-		return false
-	}
-	p.pos += len(token)
-	return true
-}
-
 // skipBlanks skips spaces, continued lines and a comment, and stops at a newline.
 func (p *parser) skipBlanks() {
 	for {
-		switch c := p.peek(); {
+		switch c := p.Peek(0); {
 		case c == ' ' || c == '\t':
-			p.pos++
-		case c == '\\' && p.peekAt(1) == '\n':
-			p.pos += 2
+			p.Pos++
+		case c == '\\' && p.Peek(1) == '\n':
+			p.Pos += 2
 		case c == '#':
-			p.pos = p.lineEnd()
+			p.Pos = p.lineEnd()
 		default:
 			return
 		}
@@ -42,16 +21,16 @@ func (p *parser) skipBlanks() {
 }
 
 func (p *parser) lineEnd() int {
-	if n := strings.IndexByte(p.src[p.pos:], '\n'); n >= 0 {
-		return p.pos + n
+	if n := strings.IndexByte(p.Src[p.Pos:], '\n'); n >= 0 {
+		return p.Pos + n
 	}
-	return len(p.src)
+	return len(p.Src)
 }
 
 // skipLines also skips newlines, reading the heredocs that follow them, and reports whether there was one.
 func (p *parser) skipLines() (newline bool) {
-	for p.skipBlanks(); p.peek() == '\n'; p.skipBlanks() {
-		p.pos++
+	for p.skipBlanks(); p.Peek(0) == '\n'; p.skipBlanks() {
+		p.Pos++
 		newline = true
 		p.readHeredocs()
 	}
@@ -67,16 +46,16 @@ func endsWord(c byte) bool {
 }
 
 func (p *parser) atWord() bool {
-	return !p.atEnd() && (!endsWord(p.peek()) || p.atProcessSubstitution())
+	return !p.AtEnd() && (!endsWord(p.Peek(0)) || p.atProcessSubstitution())
 }
 
-func (p *parser) atProcessSubstitution() bool { return p.at("<(") || p.at(">(") }
+func (p *parser) atProcessSubstitution() bool { return p.Sees("<(") || p.Sees(">(") }
 
 // keyword returns the next word as typed if it is short enough to be a keyword.
 func (p *parser) keyword() string {
 	for n := 0; n <= len("function"); n++ {
-		if p.pos+n == len(p.src) || endsWord(p.src[p.pos+n]) {
-			return p.src[p.pos : p.pos+n]
+		if p.Pos+n == len(p.Src) || endsWord(p.Src[p.Pos+n]) {
+			return p.Src[p.Pos : p.Pos+n]
 		}
 	}
 	return ""
@@ -84,23 +63,23 @@ func (p *parser) keyword() string {
 
 func (p *parser) takeKeyword(keyword string) bool {
 	p.skipBlanks()
-	return p.keyword() == keyword && p.take(keyword)
+	return p.keyword() == keyword && p.Take(keyword)
 }
 
 func (p *parser) expect(keyword string) {
 	if !p.takeKeyword(keyword) {
-		p.fail("`" + keyword + "` is missing")
+		p.Fail("`" + keyword + "` is missing")
 	}
 }
 
 func (p *parser) takeEmptyParens() bool {
-	start := p.pos
-	if p.skipBlanks(); p.take("(") {
-		if p.skipBlanks(); p.take(")") {
+	start := p.Pos
+	if p.skipBlanks(); p.Take("(") {
+		if p.skipBlanks(); p.Take(")") {
 			return true
 		}
 	}
-	p.pos = start
+	p.Pos = start
 	return false
 }
 

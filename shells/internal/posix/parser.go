@@ -10,14 +10,12 @@ import (
 // Parse reads a script. A shell runs the lines before a syntax error, so the result holds those, and then the rest of
 // the text as an Unreadable node.
 func Parse(text string, zsh bool) *syntax.Sequence {
-	p := parser{src: text, zsh: zsh}
+	p := parser{Cursor: syntax.Cursor{Src: text}, zsh: zsh}
 	return p.script()
 }
 
 type parser struct {
-	src       string
-	pos       int
-	depth     int
+	syntax.Cursor
 	zsh       bool
 	heredocs  []heredoc // opened on the current line; their text starts on the next
 	partStart int       // of the heredoc expansion being read
@@ -25,75 +23,44 @@ type parser struct {
 	notArithmetic map[int]bool
 }
 
-// syntaxError unwinds the parser to attempt.
-type syntaxError string
-
-func (p *parser) fail(why string) { panic(syntaxError(why)) }
-
-// attempt runs part of the parser and returns the syntax error that stopped it, or "".
-func (p *parser) attempt(read func()) (why string) {
-	defer func() {
-		switch problem := recover().(type) {
-		case nil:
-		case syntaxError:
-			why = string(problem)
-		default:
-			panic(problem)
-		}
-	}()
-	read()
-	return ""
-}
-
 func (p *parser) script() *syntax.Sequence {
-	script := &syntax.Sequence{Span: syntax.Span{End: len(p.src)}}
+	script := &syntax.Sequence{Span: syntax.Span{End: len(p.Src)}}
 	lineStart, complete := 0, 0
-	why := p.attempt(func() {
+	why := p.Attempt(func() {
 		for {
 			if p.skipLines() {
-				lineStart, complete = p.pos, len(script.Nodes)
+				lineStart, complete = p.Pos, len(script.Nodes)
 			}
-			if p.atEnd() {
+			if p.AtEnd() {
 				return
 			}
 			script.Nodes = append(script.Nodes, p.statement())
 		}
 	})
 	if why != "" {
-		rest := &syntax.Unreadable{Span: syntax.Span{Start: lineStart, End: len(p.src)}, Why: why}
+		rest := &syntax.Unreadable{Span: syntax.Span{Start: lineStart, End: len(p.Src)}, Why: why}
 		script.Nodes = append(script.Nodes[:complete], rest)
 	}
 	return script
 }
 
-func (p *parser) enter() {
-	if p.depth++; p.depth > syntax.MaxDepth {
-		p.fail("it is nested too deeply")
-	}
-}
-
-func (p *parser) leave() { p.depth-- }
-
-func (p *parser) from(start int) syntax.Span { return syntax.Span{Start: start, End: p.pos} }
-
 // list reads statements up to a word or operator that closes a compound command.
 func (p *parser) list() syntax.Node {
-	p.enter()
-	defer p.leave()
+	defer p.Leave(p.Enter())
 	list := &syntax.Sequence{}
-	start := p.pos
+	start := p.Pos
 	for p.skipLines(); !p.atListEnd(); p.skipLines() {
 		list.Nodes = append(list.Nodes, p.statement())
 	}
 	if len(list.Nodes) == 1 {
 		return list.Nodes[0]
 	}
-	list.Span = p.from(start)
+	list.Span = p.From(start)
 	return list
 }
 
 func (p *parser) atListEnd() bool {
-	return p.atEnd() || p.peek() == ')' || p.at(";;") || p.at(";&") || p.at(";|") || isCloser(p.keyword())
+	return p.AtEnd() || p.Peek(0) == ')' || p.Sees(";;") || p.Sees(";&") || p.Sees(";|") || isCloser(p.keyword())
 }
 
 func isCloser(keyword string) bool {
@@ -118,10 +85,10 @@ func (p *parser) statement() syntax.Node {
 	node := p.chain()
 	p.skipBlanks()
 	switch {
-	case p.atListEnd() || p.peek() == '\n':
-	case p.take(";"):
-	case p.take("&"):
-		_ = p.zsh && (p.take("!") || p.take("|"))
+	case p.atListEnd() || p.Peek(0) == '\n':
+	case p.Take(";"):
+	case p.Take("&"):
+		_ = p.zsh && (p.Take("!") || p.Take("|"))
 		node = &syntax.Subshell{Span: node.Pos(), Body: node, Background: true}
 	default:
 		p.unexpected()
@@ -130,34 +97,34 @@ func (p *parser) statement() syntax.Node {
 }
 
 func (p *parser) unexpected() {
-	if p.atEnd() {
-		p.fail("it ends in the middle of a command")
+	if p.AtEnd() {
+		p.Fail("it ends in the middle of a command")
 	}
 	token := p.keyword()
 	if token == "" {
-		token = p.src[p.pos : p.pos+1]
+		token = p.Src[p.Pos : p.Pos+1]
 	}
-	p.fail("`" + strings.TrimSpace(token) + "` is out of place")
+	p.Fail("`" + strings.TrimSpace(token) + "` is out of place")
 }
 
 func (p *parser) chain() syntax.Node {
 	first := p.pipeline()
 	var links []syntax.Link
-	for p.skipBlanks(); p.at("&&") || p.at("||"); p.skipBlanks() {
-		or := p.peek() == '|'
-		p.pos += 2
+	for p.skipBlanks(); p.Sees("&&") || p.Sees("||"); p.skipBlanks() {
+		or := p.Peek(0) == '|'
+		p.Pos += 2
 		p.skipLines()
 		links = append(links, syntax.Link{Or: or, Node: p.pipeline()})
 	}
 	if links == nil {
 		return first
 	}
-	return &syntax.Chain{Span: p.from(first.Pos().Start), First: first, Links: links}
+	return &syntax.Chain{Span: p.From(first.Pos().Start), First: first, Links: links}
 }
 
 func (p *parser) pipeline() syntax.Node {
 	p.skipBlanks()
-	start, negated := p.pos, false
+	start, negated := p.Pos, false
 	for {
 		if p.takeKeyword("!") {
 			negated = !negated
@@ -169,7 +136,7 @@ func (p *parser) pipeline() syntax.Node {
 	}
 	node := p.command()
 	var stages []syntax.Node
-	for p.skipBlanks(); !p.at("||") && (p.take("|&") || p.take("|")); p.skipBlanks() {
+	for p.skipBlanks(); !p.Sees("||") && (p.Take("|&") || p.Take("|")); p.skipBlanks() {
 		if stages == nil {
 			stages = append(stages, node)
 		}
@@ -177,17 +144,17 @@ func (p *parser) pipeline() syntax.Node {
 		stages = append(stages, p.command())
 	}
 	if stages != nil {
-		node = &syntax.Pipe{Span: p.from(start), Stages: stages}
+		node = &syntax.Pipe{Span: p.From(start), Stages: stages}
 	}
 	if negated {
-		node = &syntax.Not{Span: p.from(start), Body: node}
+		node = &syntax.Not{Span: p.From(start), Body: node}
 	}
 	return node
 }
 
 func (p *parser) command() syntax.Node {
 	p.skipBlanks()
-	start := p.pos
+	start := p.Pos
 	body := p.compound()
 	if body == nil {
 		return p.simpleCommand()
@@ -199,11 +166,11 @@ func (p *parser) command() syntax.Node {
 	if redirects == nil {
 		return body
 	}
-	return &syntax.Redirected{Span: p.from(start), Body: body, Redirects: redirects}
+	return &syntax.Redirected{Span: p.From(start), Body: body, Redirects: redirects}
 }
 
 func (p *parser) simpleCommand() syntax.Node {
-	call := &syntax.Call{Span: p.from(p.pos)}
+	call := &syntax.Call{Span: p.From(p.Pos)}
 	var redirects []*syntax.Redirect
 	declares := false
 	for ; ; p.skipBlanks() {
@@ -217,7 +184,7 @@ func (p *parser) simpleCommand() syntax.Node {
 			} else {
 				call.Assigns = append(call.Assigns, assign)
 			}
-		} else if p.zsh && p.depth > 0 && p.keyword() == "}" {
+		} else if p.zsh && p.IsNested() && p.keyword() == "}" {
 			break
 		} else if word := p.word(); call.Words == nil {
 			call.Words = append(make([]syntax.Word, 0, 3), word)
@@ -226,13 +193,13 @@ func (p *parser) simpleCommand() syntax.Node {
 		} else {
 			call.Words = append(call.Words, word)
 		}
-		call.End = p.pos
+		call.End = p.Pos
 	}
 	if call.End == call.Start {
 		p.unexpected()
 	}
 	if len(call.Words) == 1 && call.Assigns == nil && p.takeEmptyParens() {
-		return p.functionBody(call.Start, p.src[call.Start:call.End])
+		return p.functionBody(call.Start, p.Src[call.Start:call.End])
 	}
 	if redirects != nil {
 		return &syntax.Redirected{Span: call.Span, Body: call, Redirects: redirects}
@@ -241,7 +208,7 @@ func (p *parser) simpleCommand() syntax.Node {
 }
 
 func (p *parser) atAssignment() bool {
-	rest := p.src[p.pos:]
+	rest := p.Src[p.Pos:]
 	n := nameLength(rest)
 	if n == 0 {
 		return false
@@ -257,21 +224,21 @@ func (p *parser) atAssignment() bool {
 }
 
 func (p *parser) assignment() *syntax.Assign {
-	start := p.pos
-	p.pos += nameLength(p.src[p.pos:])
-	assign := &syntax.Assign{Name: p.src[start:p.pos]}
-	if assign.Element = p.peek() == '['; assign.Element {
-		p.pos += strings.IndexByte(p.src[p.pos:], ']') + 1
+	start := p.Pos
+	p.Pos += nameLength(p.Src[p.Pos:])
+	assign := &syntax.Assign{Name: p.Src[start:p.Pos]}
+	if assign.Element = p.Peek(0) == '['; assign.Element {
+		p.Pos += strings.IndexByte(p.Src[p.Pos:], ']') + 1
 	}
-	assign.Append = p.take("+")
-	p.pos++
-	if assign.Array = p.take("("); assign.Array {
-		for p.skipLines(); !p.take(")"); p.skipLines() {
+	assign.Append = p.Take("+")
+	p.Pos++
+	if assign.Array = p.Take("("); assign.Array {
+		for p.skipLines(); !p.Take(")"); p.skipLines() {
 			assign.Values = append(assign.Values, p.requiredWord())
 		}
 	} else {
 		assign.Values = []syntax.Word{p.word()}
 	}
-	assign.Span = p.from(start)
+	assign.Span = p.From(start)
 	return assign
 }

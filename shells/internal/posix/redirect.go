@@ -10,11 +10,11 @@ import (
 // descriptorLength measures the 2 of 2>file, or the {fd} of {fd}>file.
 func (p *parser) descriptorLength() int {
 	n := 0
-	for isDigit(p.peekAt(n)) {
+	for isDigit(p.Peek(n)) {
 		n++
 	}
-	if p.peek() == '{' {
-		if name := nameLength(p.src[p.pos+1:]); name > 0 && p.peekAt(name+1) == '}' {
+	if p.Peek(0) == '{' {
+		if name := nameLength(p.Src[p.Pos+1:]); name > 0 && p.Peek(name+1) == '}' {
 			return name + 2
 		}
 	}
@@ -23,16 +23,16 @@ func (p *parser) descriptorLength() int {
 
 func (p *parser) atRedirect() bool {
 	n := p.descriptorLength()
-	c := p.peekAt(n)
-	return (c == '<' || c == '>') && p.peekAt(n+1) != '(' || p.at("&>")
+	c := p.Peek(n)
+	return (c == '<' || c == '>') && p.Peek(n+1) != '(' || p.Sees("&>")
 }
 
 func (p *parser) redirect() *syntax.Redirect {
 	n := p.descriptorLength()
-	descriptor := p.src[p.pos : p.pos+n]
-	p.pos += n
+	descriptor := p.Src[p.Pos : p.Pos+n]
+	p.Pos += n
 	r := &syntax.Redirect{}
-	if p.peek() != '<' {
+	if p.Peek(0) != '<' {
 		r.FD = 1
 	}
 	if descriptor != "" {
@@ -42,25 +42,25 @@ func (p *parser) redirect() *syntax.Redirect {
 		}
 	}
 	switch {
-	case p.take("<<<"):
+	case p.Take("<<<"):
 		r.Op = syntax.ReadText
-	case p.take("<<"):
+	case p.Take("<<"):
 		r.Op = syntax.ReadText
 		p.openHeredoc(r)
 		return r
-	case p.take("&>>"), p.take(">>"), p.take("<>"):
+	case p.Take("&>>"), p.Take(">>"), p.Take("<>"):
 		r.Op = syntax.AppendFile
-	case p.take("<&"):
+	case p.Take("<&"):
 		r.Op = syntax.Duplicate
-	case p.take(">&"):
+	case p.Take(">&"):
 		r.Op = syntax.WriteFile
-		if p.skipBlanks(); isDigit(p.peek()) || p.peek() == '-' || p.peek() == '$' {
+		if p.skipBlanks(); isDigit(p.Peek(0)) || p.Peek(0) == '-' || p.Peek(0) == '$' {
 			r.Op = syntax.Duplicate
 		}
-	case p.take("&>"), p.take(">|"), p.zsh && p.take(">!"), p.take(">"):
+	case p.Take("&>"), p.Take(">|"), p.zsh && p.Take(">!"), p.Take(">"):
 		r.Op = syntax.WriteFile
 	default:
-		p.pos++
+		p.Pos++
 	}
 	r.Target = p.requiredWord()
 	return r
@@ -74,9 +74,9 @@ type heredoc struct {
 }
 
 func (p *parser) openHeredoc(r *syntax.Redirect) {
-	doc := heredoc{redirect: r, trimTabs: p.take("-"), nested: p.depth > 0}
+	doc := heredoc{redirect: r, trimTabs: p.Take("-"), nested: p.IsNested()}
 	word := p.requiredWord()
-	doc.delimiter = p.src[word.Start:word.End]
+	doc.delimiter = p.Src[word.Start:word.End]
 	if doc.quoted = strings.ContainsAny(doc.delimiter, `'"\`); doc.quoted {
 		doc.delimiter = ""
 		for _, part := range word.Parts {
@@ -84,7 +84,7 @@ func (p *parser) openHeredoc(r *syntax.Redirect) {
 			case *syntax.Literal:
 				doc.delimiter += part.Text
 			case syntax.Node:
-				doc.delimiter += p.src[part.Pos().Start:part.Pos().End]
+				doc.delimiter += p.Src[part.Pos().Start:part.Pos().End]
 			}
 		}
 	}
@@ -95,10 +95,10 @@ func (p *parser) readHeredocs() {
 	docs := p.heredocs
 	p.heredocs = nil
 	for _, doc := range docs {
-		start := p.pos
+		start := p.Pos
 		end := p.skipHeredoc(doc)
 		if doc.quoted {
-			doc.redirect.Target = syntax.Text(p.src[start:end])
+			doc.redirect.Target = syntax.Text(p.Src[start:end])
 		} else {
 			doc.redirect.Target = p.heredocWord(start, end)
 		}
@@ -111,31 +111,32 @@ func (p *parser) readHeredocs() {
 // skipHeredoc moves past the delimiter and returns where the text ends. Like bash, it lets the end of the input stand
 // for the delimiter, and lets the ) of a substitution share its line.
 func (p *parser) skipHeredoc(doc heredoc) (end int) {
-	for continued := false; !p.atEnd(); {
-		end = p.pos
-		for doc.trimTabs && p.take("\t") {
+	for continued := false; !p.AtEnd(); {
+		end = p.Pos
+		for doc.trimTabs && p.Take("\t") {
 		}
-		line := p.src[p.pos:p.lineEnd()]
+		line := p.Src[p.Pos:p.lineEnd()]
 		if !continued && doc.nested && strings.HasPrefix(line, doc.delimiter+")") {
-			p.pos += len(doc.delimiter)
+			p.Pos += len(doc.delimiter)
 			return end
 		}
-		p.pos += len(line)
-		p.take("\n")
+		p.Pos += len(line)
+		p.Take("\n")
 		if !continued && line == doc.delimiter {
 			return end
 		}
 		continued = !doc.quoted && (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1
 	}
-	return p.pos
+	return p.Pos
 }
 
 // heredocWord reads the expansions in a heredoc. The shell finds an error in them only when it gets there, and carries
 // on with the next command.
 func (p *parser) heredocWord(start, end int) syntax.Word {
-	inner := parser{src: p.src[:end], pos: start, depth: p.depth, zsh: p.zsh}
+	inner := parser{Cursor: p.Cursor, zsh: p.zsh}
+	inner.Src, inner.Pos = p.Src[:end], start
 	var w wordBuilder
-	if why := inner.attempt(func() { inner.readParts(&w, heredocText) }); why != "" {
+	if why := inner.Attempt(func() { inner.readParts(&w, heredocText) }); why != "" {
 		rest := &syntax.Unreadable{Span: syntax.Span{Start: inner.partStart, End: end}, Why: why}
 		w.add(&syntax.Substitution{Span: rest.Span, Body: rest, Quoted: true})
 	}

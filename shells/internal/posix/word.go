@@ -61,23 +61,23 @@ func (p *parser) requiredWord() syntax.Word {
 }
 
 func (p *parser) wordIn(mode wordMode) syntax.Word {
-	start := p.pos
+	start := p.Pos
 	var w wordBuilder
 	p.readParts(&w, mode)
-	if mode == regexWord && p.pos == start {
+	if mode == regexWord && p.Pos == start {
 		p.unexpected()
 	}
-	return syntax.Word{Span: p.from(start), Parts: w.finish()}
+	return syntax.Word{Span: p.From(start), Parts: w.finish()}
 }
 
 func (p *parser) readParts(w *wordBuilder, mode wordMode) {
 	quoted := mode >= doubleQuoted
-	start, parens := p.pos, 0
-	for !p.atEnd() {
+	start, parens := p.Pos, 0
+	for !p.AtEnd() {
 		if mode == heredocText {
-			p.partStart = p.pos
+			p.partStart = p.Pos
 		}
-		switch c := p.peek(); {
+		switch c := p.Peek(0); {
 		case mode != plainWord && mode != regexWord && !quoted && p.endsIn(mode, c, parens):
 			return
 		case c == '\\':
@@ -91,10 +91,10 @@ func (p *parser) readParts(w *wordBuilder, mode wordMode) {
 		case c == '"' && mode != doubleQuoted && mode != heredocText:
 			p.doubleQuotes(w)
 		case mode == plainWord && p.atProcessSubstitution():
-			from := p.pos
-			p.pos += 2
+			from := p.Pos
+			p.Pos += 2
 			body := p.substitutionBody()
-			w.add(&syntax.Substitution{Span: p.from(from), Body: body, Process: true})
+			w.add(&syntax.Substitution{Span: p.From(from), Body: body, Process: true})
 		case c == '(' && (mode == regexWord || mode == arithmeticSum || mode == plainWord && (parens > 0 || p.opensPattern(start))):
 			parens++
 			p.copyText(w, 1, quoted)
@@ -105,20 +105,20 @@ func (p *parser) readParts(w *wordBuilder, mode wordMode) {
 			return
 		default:
 			n := 1
-			for p.pos+n < len(p.src) && isOrdinary(p.src[p.pos+n], quoted) {
+			for p.Pos+n < len(p.Src) && isOrdinary(p.Src[p.Pos+n], quoted) {
 				n++
 			}
 			p.copyText(w, n, quoted)
 		}
 	}
 	if parens > 0 && mode != arithmeticSum {
-		p.fail("`)` is missing")
+		p.Fail("`)` is missing")
 	}
 }
 
 func (p *parser) copyText(w *wordBuilder, n int, quoted bool) {
-	w.text(p.src[p.pos:p.pos+n], quoted)
-	p.pos += n
+	w.text(p.Src[p.Pos:p.Pos+n], quoted)
+	p.Pos += n
 }
 
 func isOrdinary(c byte, quoted bool) bool {
@@ -153,21 +153,21 @@ func (p *parser) endsIn(mode wordMode, c byte, parens int) bool {
 
 // opensPattern reports whether a ( inside a word belongs to it: bash's !(a|b), or zsh's groups and qualifiers.
 func (p *parser) opensPattern(wordStart int) bool {
-	if p.pos == wordStart || p.at("()") {
+	if p.Pos == wordStart || p.Sees("()") {
 		return false
 	}
-	return p.zsh || strings.IndexByte("?*+@!", p.src[p.pos-1]) >= 0
+	return p.zsh || strings.IndexByte("?*+@!", p.Src[p.Pos-1]) >= 0
 }
 
 func (p *parser) escape(w *wordBuilder, mode wordMode) {
-	next := p.peekAt(1)
+	next := p.Peek(1)
 	switch {
-	case p.pos+1 == len(p.src):
+	case p.Pos+1 == len(p.Src):
 		p.copyText(w, 1, true)
 	case next == '\n':
-		p.pos += 2
+		p.Pos += 2
 	case mode < doubleQuoted, next == '$', next == '`', next == '\\', next == '"' && mode != heredocText, next == '}' && mode == quotedArg:
-		p.pos++
+		p.Pos++
 		p.copyText(w, 1, true)
 	default:
 		p.copyText(w, 1, true)
@@ -175,41 +175,41 @@ func (p *parser) escape(w *wordBuilder, mode wordMode) {
 }
 
 func (p *parser) singleQuoted() string {
-	text, _, closed := strings.Cut(p.src[p.pos+1:], "'")
+	text, _, closed := strings.Cut(p.Src[p.Pos+1:], "'")
 	if !closed {
-		p.fail("a ' is not closed")
+		p.Fail("a ' is not closed")
 	}
-	p.pos += len(text) + 2
+	p.Pos += len(text) + 2
 	return text
 }
 
 func (p *parser) doubleQuotes(w *wordBuilder) {
-	if p.take(`""`) {
+	if p.Take(`""`) {
 		w.text("", true)
 		return
 	}
-	p.pos++
+	p.Pos++
 	p.readParts(w, doubleQuoted)
-	if !p.take(`"`) {
-		p.fail(`a " is not closed`)
+	if !p.Take(`"`) {
+		p.Fail(`a " is not closed`)
 	}
 }
 
 // backticks reads `...`, whose text is unescaped and then parsed afresh.
 func (p *parser) backticks(inDoubleQuotes, quoted bool) syntax.Part {
-	start := p.pos
+	start := p.Pos
 	var text strings.Builder
-	for p.pos++; p.peek() != '`'; p.pos++ {
-		if p.atEnd() {
-			p.fail("a ` is not closed")
+	for p.Pos++; p.Peek(0) != '`'; p.Pos++ {
+		if p.AtEnd() {
+			p.Fail("a ` is not closed")
 		}
-		if next := p.peekAt(1); p.peek() == '\\' && (next == '`' || next == '\\' || next == '$' || next == '"' && inDoubleQuotes) {
-			p.pos++
+		if next := p.Peek(1); p.Peek(0) == '\\' && (next == '`' || next == '\\' || next == '$' || next == '"' && inDoubleQuotes) {
+			p.Pos++
 		}
-		text.WriteByte(p.peek())
+		text.WriteByte(p.Peek(0))
 	}
-	p.pos++
-	span := p.from(start)
+	p.Pos++
+	span := p.From(start)
 	body := &syntax.Call{Span: span, Words: []syntax.Word{syntax.Text("eval"), syntax.Text(text.String())}}
 	return &syntax.Substitution{Span: span, Body: body, Quoted: quoted}
 }

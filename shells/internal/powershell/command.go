@@ -28,15 +28,15 @@ func (p *parser) command() syntax.Node {
 		switch {
 		case p.redirect(&redirects):
 		case p.Take("--%"):
-			rest := p.While(func(b byte) bool { return b != '\n' && b != '|' })
-			call.Words = append(call.Words, p.unquoted(wordStart, "--%"), syntax.Text(strings.TrimSpace(rest)))
+			call.Words = append(call.Words, p.unquoted(wordStart, "--%"), p.verbatim())
 		case p.Sees("-- "):
 			p.Pos += len("--")
 			call.Words, parameters = append(call.Words, p.unquoted(wordStart, "--")), false
 		case parameters && p.atParameter():
 			call.Words = append(call.Words, p.parameter())
 		case p.Sees("@") && syntax.IsNameByte(p.Peek(1)) && p.isSplat():
-			call.Words = append(call.Words, syntax.Operate(p.From(wordStart), syntax.Spread, p.variable()))
+			table := p.variable()
+			call.Words = append(call.Words, syntax.Operate(p.From(wordStart), syntax.Spread, table))
 		default:
 			call.Words = append(call.Words, p.argumentList())
 		}
@@ -47,6 +47,15 @@ func (p *parser) command() syntax.Node {
 
 func (p *parser) unquoted(start int, text string) syntax.Word {
 	return syntax.Word{Span: p.From(start), Parts: []syntax.Part{&syntax.Literal{Text: text}}}
+}
+
+// verbatim reads what follows --%.
+func (p *parser) verbatim() syntax.Word {
+	p.While(func(b byte) bool { return b == ' ' })
+	start := p.Pos
+	word := syntax.Text(p.While(func(b byte) bool { return b != '\n' && b != '|' }))
+	word.Span = p.trimmed(start)
+	return word
 }
 
 // isSplat tells @options from @scope/package.
@@ -69,7 +78,7 @@ func (p *parser) parameter() syntax.Word {
 	p.take('-')
 	name := "-" + p.While(func(b byte) bool { return syntax.IsNameByte(b) || b == '-' || b == '?' })
 	switch {
-	case p.endsWord():
+	case p.endsWord(), p.Sees("."):
 		return p.unquoted(start, name)
 	case p.Take(":"):
 		p.skipBlanks()
@@ -106,10 +115,13 @@ func (p *parser) argument() syntax.Word {
 	start := p.Pos
 	switch {
 	case p.atString(), p.At("({"), p.Sees("$("), p.Sees("@("), p.Sees("@{"):
-		return p.postfix(start, p.primary())
+		value := p.postfix(start, p.primary())
+		value.Span = p.From(start)
+		return value
 	case p.atVariable():
 		variable := p.variable()
 		if value := p.postfix(start, variable); p.endsWord() || value.Sole() != variable.Sole() {
+			value.Span = p.From(start)
 			return value
 		}
 		p.Pos = start

@@ -183,7 +183,7 @@ func (p *parser) switchStatement(start int) syntax.Node {
 		if fixed := label.Fixed(); exact && fixed != "" && !strings.EqualFold(fixed, "default") {
 			arm.Cond = &syntax.Expression{Span: label.Span, Value: syntax.Operate(label.Span, syntax.Equal, syntax.Variable(label.Span, "$_"), label), Use: syntax.Test}
 		}
-		arms.Nodes = append(arms.Nodes, arm)
+		arms.Nodes = append(arms.Nodes, &syntax.Expression{Span: label.Span, Value: label}, arm)
 	}
 	// Unlike foreach, switch runs once for $null.
 	items = syntax.Operate(items.Span, syntax.Flatten, items, syntax.Text("{null}"))

@@ -42,6 +42,9 @@ func (c *Cursor) Enter() int {
 // Leave undoes an Enter, and those after it.
 func (c *Cursor) Leave(depth int) { c.depth = depth }
 
+// IsNested reports whether the place is inside anything that was entered.
+func (c *Cursor) IsNested() bool { return c.depth > 0 }
+
 // From is the span of what has been read since start.
 func (c *Cursor) From(start int) Span { return Span{Start: start, End: c.Pos} }
 

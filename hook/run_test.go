@@ -1,0 +1,160 @@
+package hook
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	json "github.com/goccy/go-json"
+
+	"rmguard/shells/paths"
+	"rmguard/shells/paths/memdisk"
+	"rmguard/testdata/testkit"
+)
+
+// newWorld keeps the log and the undo store in a folder of the test's own.
+func newWorld(t testing.TB, system paths.OS) *memdisk.Disk {
+	disk := testkit.MemoryWorld(system)
+	state := t.TempDir()
+	if !system.IsAbs(state) {
+		t.Chdir(state) // where a path of another system is relative
+		state = disk.Home() + "/.rmguard"
+		if system != paths.Windows {
+			t.Skip("on Windows the hook would keep its log beside the real drive's root")
+		}
+	}
+	disk.Setenv("RMGUARD_HOME", state)
+	return disk
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+// Each agent's payload, with COMMAND to fill in, and the path in its reply that must hold the word that blocks.
+var agents = []struct{ name, payload, field, blocks string }{
+	{"claude", `{"session_id":"1","cwd":"/home/dev/code/app","effort":{"level":"medium"},"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":COMMAND,"timeout":5000},"tool_use_id":"t"}`, "hookSpecificOutput.permissionDecision", "deny"},
+	{"claude-monitor", `{"cwd":"/home/dev/code/app","hook_event_name":"PreToolUse","tool_name":"Monitor","tool_input":{"command":COMMAND}}`, "hookSpecificOutput.permissionDecision", "deny"},
+	{"codex", `{"turn_id":"1","cwd":"/home/dev/code/app","hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":COMMAND}}`, "hookSpecificOutput.permissionDecision", "deny"},
+	{"gemini", `{"cwd":"/home/dev/code","hook_event_name":"BeforeTool","tool_name":"run_shell_command","tool_input":{"command":COMMAND,"dir_path":"app"}}`, "decision", "block"},
+	{"copilot", `{"timestamp":1,"cwd":"/home/dev/code/app","toolName":"bash","toolArgs":{"command":COMMAND}}`, "permissionDecision", "deny"},
+	{"qwen", `{"cwd":"/home/dev","hook_event_name":"PreToolUse","tool_name":"run_shell_command","tool_input":{"command":COMMAND,"directory":"/home/dev/code/app"}}`, "hookSpecificOutput.permissionDecision", "deny"},
+	{"cursor", "\ufeff" + `{"command":COMMAND,"cwd":"","hook_event_name":"beforeShellExecution","cursor_version":"3","workspace_roots":["/home/dev/code/app"]}` + "\r\n", "permission", "deny"},
+	{"cursor-tool", `{"hook_event_name":"preToolUse","cursor_version":"3","workspace_roots":["/srv","/home/dev/code/app/"],"tool_name":"Shell","tool_input":{"command":COMMAND,"working_directory":"/home/dev/code/app"}}`, "permission", "deny"},
+	{"hermes", `{"hook_event_name":"pre_tool_call","tool_name":"terminal","tool_input":{"command":COMMAND,"workdir":"~/code/app"},"cwd":"/home/dev/code/app","extra":{}}`, "decision", "block"},
+}
+
+func answer(m paths.Machine, payload string) Reply {
+	return (&Hook{Machine: m}).Run(iotest.OneByteReader(strings.NewReader(payload)))
+}
+
+func TestAnswersEachAgentInItsOwnWay(t *testing.T) {
+	for _, agent := range agents {
+		t.Run(agent.name, func(t *testing.T) {
+			disk := newWorld(t, paths.Linux)
+			run := func(command string) Reply { return answer(disk, strings.Replace(agent.payload, "COMMAND", quote(command), 1)) }
+			var silence Reply
+			if strings.HasPrefix(agent.name, "cursor") {
+				silence.Stdout = `{"permission":"allow"}` + "\n"
+			}
+			for _, command := range []string{"ls", "rm -r build"} {
+				if reply := run(command); reply != silence {
+					t.Errorf("%s: %+v", command, reply)
+				}
+			}
+			reply := run("rm -r \"../../Documents\" # \x1b[31m")
+			var field any
+			if err := json.Unmarshal([]byte(reply.Stdout), &field); err != nil {
+				t.Fatal(err)
+			}
+			if agent.name == "codex" && len(field.(map[string]any)) != 1 {
+				t.Errorf("Codex ignores a reply with fields that it does not know: %s", reply.Stdout)
+			}
+			for key := range strings.SplitSeq(agent.field, ".") {
+				field = field.(map[string]any)[key]
+			}
+			if field != agent.blocks || reply.Exit != 2 || !strings.HasPrefix(reply.Stderr, "rmguard: [protected-path]") || !strings.Contains(reply.Stderr, "/home/dev/Documents") {
+				t.Errorf("%+v", reply)
+			}
+		})
+	}
+}
+
+func TestOtherToolsPass(t *testing.T) {
+	if reply := answer(newWorld(t, paths.Linux), `{"tool_name":"apply_patch","tool_input":{"command":"rm -rf ~"}}`); reply != (Reply{}) {
+		t.Errorf("%+v", reply)
+	}
+}
+
+func TestBrokenPayloadsAreRefusedWithTheirCause(t *testing.T) {
+	long := `{"tool_name":"Bash","tool_input":{"command":"`
+	for payload, want := range map[string]string{
+		"":                     "[bad-input] This call came with a payload that rmguard cannot read: it is empty",
+		"\xff\xfe{\x00}\x00":   "not a JSON object in UTF-8",
+		`{"tool_name":"Bash"`:  "not valid JSON",
+		`{"tool_name":"Bash"}`: "its command is missing",
+		`{"tool_name":"Bash","tool_input":{"command":["rm"]}}`: "is not a string",
+		long + strings.Repeat("x", 65<<10) + `"}}`:             "[input-too-large]",
+		long + strings.Repeat("x", 300<<10) + `"}}`:            "payload_kib",
+	} {
+		if reply := (&Hook{Machine: newWorld(t, paths.Linux)}).Run(strings.NewReader(payload)); reply.Exit != 2 || !strings.Contains(reply.Stderr, want) {
+			t.Errorf("%.40q: want %s, got %.300v", payload, want, reply)
+		}
+	}
+}
+
+type failingDisk struct{ paths.Machine }
+
+func (failingDisk) Lstat(string) paths.Info { panic("the disk is on fire") }
+
+func TestAPanicRefuses(t *testing.T) {
+	reply := answer(failingDisk{newWorld(t, paths.Linux)}, strings.Replace(agents[0].payload, "COMMAND", `"rm x"`, 1))
+	if reply.Exit != 2 || !strings.Contains(reply.Stderr, "[internal-error]") || !strings.Contains(reply.Stderr, "on fire") {
+		t.Errorf("%+v", reply)
+	}
+}
+
+func TestDialectFollowsTheAgentOnWindows(t *testing.T) {
+	const powerShell, cmd, bash = `ri -r $env:USERPROFILE`, `rd /s/q %USERPROFILE%`, `rm -r "$(dirname /c/Users/dev/x)"`
+	for _, c := range []struct{ fields, shell, refused string }{
+		{`"turn_id":"1","tool_name":"Bash"`, "", powerShell},
+		{`"tool_name":"PowerShell"`, "", powerShell},
+		{`"tool_name":"Bash"`, "", bash},
+		{`"tool_name":"run_shell_command"`, "", cmd},
+		{`"tool_name":"Bash"`, "cmd", cmd},
+	} {
+		hook := Hook{Machine: newWorld(t, paths.Windows), Shell: c.shell}
+		reply := hook.Run(strings.NewReader(`{` + c.fields + `,"cwd":"C:\\Users\\dev\\code\\app\\","tool_input":{"command":` + quote(c.refused) + `}}`))
+		if !strings.Contains(reply.Stderr, `[protected-path]`) || !strings.Contains(reply.Stderr, `C:\Users\dev,`) {
+			t.Errorf("%+v: %+v", c, reply)
+		}
+	}
+}
+
+// noDisk fails the test by a nil pointer if anything but the system's name is asked of it.
+type noDisk struct{ paths.Machine }
+
+func (noDisk) OS() paths.OS { return paths.Linux }
+
+func TestThePrefiltersPassAllocatesNothingAndTouchesNothing(t *testing.T) {
+	for shell, command := range map[string]string{
+		"":           `cd src && git status --short; grep -rn "rm -rf" . 2>&1 | head -20`,
+		"powershell": `Get-ChildItem -Recurse src | Select-String 'Remove-Item'; git diff`,
+		"cmd":        `dir /s /b "a b" & git log`,
+	} {
+		payload := []byte(strings.Replace(agents[0].payload, "COMMAND", quote(command), 1))
+		hook, stdin := &Hook{Machine: noDisk{}, Shell: shell}, bytes.NewReader(payload)
+		allocations := testing.AllocsPerRun(100, func() {
+			_, _ = stdin.Seek(0, io.SeekStart)
+			if reply := hook.Run(stdin); reply != (Reply{}) {
+				t.Fatalf("%s: %+v", command, reply)
+			}
+		})
+		if allocations != 0 {
+			t.Errorf("%s: %v allocations", command, allocations)
+		}
+	}
+}
