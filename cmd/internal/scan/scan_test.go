@@ -1,8 +1,9 @@
 package scan
 
 import (
-	"os"
+	_ "embed"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,16 +16,19 @@ import (
 	"rmguard/testdata/testkit"
 )
 
+//go:embed testdata/project.txtar
+var project []byte
+
 // scanProject scans a repository in a home folder of its own.
 func scanProject(t *testing.T, files map[string]string, packs ...string) Report {
 	t.Helper()
 	m := testkit.WithHome{Machine: host.Machine(), Dir: paths.Resolve(host.Machine(), "", t.TempDir(), true).Path + "/home"}
-	project := m.Dir + "/app"
-	testkit.WriteFile(t, filepath.FromSlash(project+"/.git/HEAD"), "ref: refs/heads/main\n")
+	app := m.Dir + "/app"
+	testkit.WriteFile(t, filepath.FromSlash(app+"/.git/HEAD"), "ref: refs/heads/main\n")
 	for name, text := range files {
-		testkit.WriteFile(t, filepath.FromSlash(project+"/"+name), text)
+		testkit.WriteFile(t, filepath.FromSlash(app+"/"+name), text)
 	}
-	report, err := Run(Options{Machine: m, Cwd: project, Packs: packs}, []string{"."})
+	report, err := Run(Options{Machine: m, Cwd: app, Packs: packs}, []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,10 +45,6 @@ func inUTF16(text string) string {
 
 // TestMarkedLines wants a finding on each line of testdata/project.txtar that holds FOUND, and on no other.
 func TestMarkedLines(t *testing.T) {
-	data, err := os.ReadFile("testdata/project.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
 	for name, save := range map[string]func(string) string{
 		"plain":    func(text string) string { return text },
 		"bom-crlf": func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
@@ -53,7 +53,7 @@ func TestMarkedLines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{}
 			var want []Note
-			for _, file := range txtar.Parse(data).Files {
+			for _, file := range txtar.Parse(project).Files {
 				files[file.Name] = save(string(file.Data))
 				for i, line := range strings.Split(string(file.Data), "\n") {
 					if strings.Contains(line, "FOUND") {
@@ -102,12 +102,15 @@ func TestUnreadableFilesDoNotHideTheOthers(t *testing.T) {
 	}
 }
 
-func FuzzExtractors(f *testing.F) {
-	archive, err := txtar.ParseFile("testdata/project.txtar")
-	if err != nil {
-		f.Fatal(err)
+func TestWindowsBuildUnderWine(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("wine is run from Linux")
 	}
-	for _, file := range archive.Files {
+	t.Log(testkit.Wine{}.RunTests(t, "rmguard/cmd/internal/scan", "^Test"))
+}
+
+func FuzzExtractors(f *testing.F) {
+	for _, file := range txtar.Parse(project).Files {
 		f.Add(string(file.Data))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
