@@ -70,7 +70,7 @@ func (p *Policy) protectedInside(path string, kind paths.Kind) (what string, pro
 	parent, isFolder := p.os.Parent(path), kind == paths.Dir || kind == paths.Hidden
 	switch {
 	case (kind == paths.File || kind == paths.Link) && (p.os.IsRoot(parent) && p.os == paths.Linux || found && around.Role == paths.System && p.os.Same(parent, around.Path)):
-		return "a file of the system", true
+		return "a file of the system", p.m.Lstat(path).Kind != paths.Absent // unless the command itself makes it
 	case found && around.Role == paths.Keys && p.isKey(path, kind, 3):
 		return "a private key", true
 	case found && around.Role == paths.Homes && !p.os.Same(around.Path, p.world.home) && len(path) > len(around.Path):

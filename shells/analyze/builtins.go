@@ -74,7 +74,11 @@ func shift(_ *evaluator, c call) outcome {
 		n = 1
 	}
 	var args value
+	var failed *state
 	for _, l := range c.s.args {
+		if n > len(l) || l.first().isMany() || l.first().mayBeEmpty() {
+			failed = c.s
+		}
 		if !counted { // as after getopts
 			for i := range l {
 				args = args.or(value{l[i:]})
@@ -84,7 +88,7 @@ func shift(_ *evaluator, c call) outcome {
 		}
 		args = args.or(value{l[min(max(n, 0), len(l)):]})
 	}
-	return success(c.s.with(func(s *state) { s.args = args }))
+	return outcome{c.s.with(func(s *state) { s.args = args }), failed}
 }
 
 func unsetNames(e *evaluator, c call) outcome {

@@ -184,6 +184,7 @@ func (e *evaluator) emitRun(c call) {
 		contents, _, found := e.readFile(s, plain(typed))
 		return contents.argument(), found
 	}
+	c.args = value{c.args}.each(func(t text) text { return e.withFileText(s, t) })[0]
 	for _, invocation := range e.invocations(c) {
 		invocation.Elsewhere = elsewhere
 		invocation.Stdin = e.stdin.each(func(t text) text { return e.withFileText(s, t) }).members().join("\n").argument()

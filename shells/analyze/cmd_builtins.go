@@ -117,7 +117,7 @@ func startInCmd(e *evaluator, c cmdCall) outcome {
 func makeInCmd(e *evaluator, c cmdCall) outcome {
 	_, operands := c.parsed(e)
 	if c.name == "mklink" && len(operands) == 2 {
-		return either(e.makeLink(c.s, operands[0], operands[1]))
+		return either(e.makeLink(c.s, operands[0], operands[1], false))
 	}
 	for _, dir := range operands {
 		c.s = e.makeFolder(c.s, dir)

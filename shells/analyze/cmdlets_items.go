@@ -206,7 +206,7 @@ func newItem(e *evaluator, c cmdletCall) outcome {
 		case strings.HasPrefix(kind, "d"):
 			s = e.makeFolder(s, path)
 		case strings.HasPrefix(kind, "j"), strings.HasPrefix(kind, "s"):
-			s = e.makeLink(s, path, e.filePaths(s, content).first())
+			s = e.makeLink(s, path, e.filePaths(s, content).first(), c.on("force"))
 		case c.on("force"):
 			s = e.write(s, path, content, false)
 		default:
@@ -215,13 +215,6 @@ func newItem(e *evaluator, c cmdletCall) outcome {
 		s = e.printValue(s, e.fullPath(s, path))
 	}
 	return either(s)
-}
-
-func (e *evaluator) makeLink(s *state, link, target text) *state {
-	for _, place := range e.locate(s, link, false) {
-		s = e.record(s, place.Path, file{kind: paths.Link, contents: target})
-	}
-	return s
 }
 
 func addContent(e *evaluator, c cmdletCall) outcome {

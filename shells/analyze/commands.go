@@ -139,6 +139,8 @@ func wrappers(name string) (row command) {
 		row = command{valued: "-w -E -c --timeout --wait --command", operands: 1, script: "-c --command"}
 	case "script", "nix-shell":
 		row = command{valued: "-c --command --run", operands: 1, script: "-c --command --run"}
+	case "sshpass":
+		row = command{valued: "-p -f -d -P"}
 	case "caffeinate":
 		row = command{valued: "-t -w"}
 	case "strace", "ltrace":
@@ -155,7 +157,7 @@ func wrappers(name string) (row command) {
 		row = command{subcommands: "run", chdir: "--directory", valued: "-p -w --python --with --with-requirements --project --directory --extra --group --env-file --package"}
 	case "uvx":
 		row = command{valued: "-p -w --python --with --from"}
-	case "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "pipx", "op", "doppler":
+	case "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "pipx", "op", "doppler", "railway", "infisical":
 		row = command{subcommands: "run", valued: "-C -e -p -c --directory --spec --project --config"}
 	case "conda", "mamba", "micromamba":
 		row = command{subcommands: "run", valued: "-n -p --name --prefix --cwd", chdir: "--cwd"}

@@ -79,7 +79,7 @@ func (x *expansion) editPartly(p *syntax.Param, t, arg text) text {
 		return t
 	case p.Op == syntax.TrimLongPrefix && arg.pattern() == "*/":
 		return x.baseName(t)
-	case p.Op == syntax.TrimSuffix && arg.pattern() == "/*":
+	case p.Op == syntax.TrimSuffix && arg.pattern() == "/*" && !t.mayBeEmpty():
 		return x.dirName(t)
 	case t.isMany():
 		x.neededNames = true

@@ -43,8 +43,11 @@ func (x *expansion) words(words []syntax.Word) value {
 	for _, word := range words {
 		if fixed, ok := x.fixedWord(word); ok && len(argv) == 1 {
 			argv[0] = append(argv[0], fixed)
-		} else {
-			argv = argv.followedBy(x.word(word))
+			continue
+		}
+		fields := x.word(word)
+		if argv = argv.followedBy(fields); len(fields) > 0 && !x.spend(len(fields[0])/2) {
+			x.s = nil
 		}
 	}
 	return argv
@@ -71,7 +74,7 @@ func (x *expansion) word(word syntax.Word) value {
 	if word.Whole {
 		return x.pattern(word)
 	}
-	var fields value = value{nil}
+	fields := value{nil}
 	for _, parts := range x.braces(word.Parts) {
 		var v value
 		for _, chunks := range x.chunks(parts) {

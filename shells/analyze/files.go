@@ -39,6 +39,9 @@ type pipedFile struct{ lines value }
 
 func (*pipedFile) isObject() {}
 
+// nowhereKnown is where a link leads whose target is not worked out.
+const nowhereKnown = "/{unknown}/x/x/x/x"
+
 // overlay is the disk as the command has left it so far.
 type overlay struct {
 	paths.Machine
@@ -75,7 +78,10 @@ func (o overlay) Lstat(path string) paths.Info {
 
 func (o overlay) Readlink(path string) (string, bool) {
 	if f, found := o.lookup(path); found && f.kind == paths.Link {
-		return f.contents.path()
+		if target, known := f.contents.path(); known {
+			return target, true
+		}
+		return nowhereKnown, true
 	}
 	return o.Machine.Readlink(path)
 }

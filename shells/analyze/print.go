@@ -178,6 +178,8 @@ func pathTool(e *evaluator, c call) outcome {
 	}
 	for _, path := range o.operands {
 		switch {
+		case c.name == "dirname" && path.mayBeEmpty() && e.script == "":
+			s = e.printValue(s, one(e.dirName(path)).or(one(plain("."))))
 		case c.name == "dirname":
 			s = e.print(s, e.dirName(path))
 		case c.name == "basename":

@@ -22,6 +22,11 @@ func (e *evaluator) affect(s *state, t text, effect shells.Effect, follow bool) 
 func (e *evaluator) targets(s *state, t text, follow bool) []shells.Target {
 	f := finder{evaluator: e, s: s, follow: follow, host: e.container == nil}
 	f.add(t, shells.Target{})
+	for i := 0; s.files != nil && i < len(f.targets); i++ {
+		if target := &f.targets[i]; strings.Contains(target.Path, nowhereKnown[:len("/{unknown}")]) {
+			*target = shells.Target{Pick: target.Pick, Matched: target.Matched, Name: e.os.Base(target.Path), Note: "it goes through a link whose target cannot be worked out"}
+		}
+	}
 	return f.targets
 }
 

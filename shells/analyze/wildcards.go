@@ -12,6 +12,9 @@ import (
 // maxFolders bounds the folders that a wildcard in the middle of a path is expanded to.
 const maxFolders = 2000
 
+// folderSteps is what entering one of them costs, since that takes system calls.
+const folderSteps = 10
+
 // search is a selection below a folder, as find or ls prints it.
 type search struct {
 	root shells.Target // without a Pick
@@ -87,7 +90,7 @@ func (f *finder) inEachFolder(dir string, pick *shells.Selection, rest list, mod
 		f.addWildcard(dir, slices.Concat(list{everywhere}, rest), model)
 	}
 	for _, entry := range entries {
-		if (entry.Kind == paths.Link || entry.Kind == paths.Dir && !linksOnly) && f.spend(1) {
+		if (entry.Kind == paths.Link || entry.Kind == paths.Dir && !linksOnly) && f.spend(folderSteps) {
 			if folder := paths.Resolve(f.disk(f.s), dir, entry.Path, true); folder.Kind == paths.Dir {
 				f.addWildcard(folder.Path, rest, model)
 			}

@@ -42,9 +42,7 @@ func transfer(e *evaluator, c call) outcome {
 		case strings.HasSuffix(c.name, "mv"):
 			s = e.move(s, source, to)
 		case c.name == "ln" && o.has("-s --symbolic"):
-			for _, place := range e.locate(s, to, false) {
-				s = e.record(s, place.Path, file{kind: paths.Link, contents: source})
-			}
+			s = e.makeLink(s, to, source, o.has("-f --force"))
 		default:
 			s = e.copy(s, source, to, !o.has("-a -r -R -P -d --archive --recursive"))
 		}
@@ -59,6 +57,16 @@ func (e *evaluator) replaceWith(s *state, name, source text, follow bool) {
 	} else {
 		e.affect(s, name, shells.Effect{Kind: shells.Overwrite, Text: contents.argument()}, false)
 	}
+}
+
+// makeLink records a link, unless something is in its way.
+func (e *evaluator) makeLink(s *state, link, target text, replaces bool) *state {
+	for _, place := range e.locate(s, link, false) {
+		if place.Kind == paths.Absent || !e.isSure(s, place.Path) || replaces && place.Kind != paths.Dir {
+			s = e.record(s, place.Path, file{kind: paths.Link, contents: target})
+		}
+	}
+	return s
 }
 
 // copy records that to now is what from is.
