@@ -31,7 +31,7 @@ func (j *judgement) removal() {
 		j.selection(j.usualPath(target.Path), target.Pick)
 	default:
 		v := victim{path: j.usualPath(target.Path), kind: target.Kind, matched: target.Matched}
-		if !j.effect.OnlyEmpty || !v.matched {
+		if !j.effect.OnlyEmpty || !v.matched && j.effect.Script == "" {
 			j.remove(v)
 			j.doom(v)
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"rmguard/shells"
 	"rmguard/shells/paths"
 )
 
@@ -138,7 +139,50 @@ func (e *evaluator) locate(s *state, t text, follow bool) (places []paths.Resolv
 // isSure reports whether a path is as the disk shows it on every branch.
 func (e *evaluator) isSure(s *state, path string) bool {
 	f, _ := overlay{e.Machine, s.files}.lookup(path)
+	for w := s.sweeps; w != nil && w.order > f.order && e.spend(1); w = w.earlier {
+		for dir := path; e.os.Within(dir, w.root) && !e.os.IsRoot(dir); dir = e.os.Parent(dir) {
+			if w.pick.Takes(strings.TrimPrefix(dir[min(len(w.root), len(dir)):], "/"), e.Machine.Lstat(dir).Kind) {
+				return false
+			}
+		}
+	}
 	return !f.unsure
+}
+
+// sweep is a wildcard or search whose matches the command has removed.
+type sweep struct {
+	root    string
+	pick    *shells.Selection
+	order   int
+	earlier *sweep
+}
+
+func (e *evaluator) recordSweeps(s *state, targets []shells.Target) *state {
+	for _, target := range targets {
+		if target.Pick != nil && target.Path != "" {
+			e.serial++
+			s = s.with(func(s *state) { s.sweeps = &sweep{target.Path, target.Pick, e.serial, s.sweeps} })
+		}
+	}
+	return s
+}
+
+// joinSweeps keeps the latest first.
+func (e *evaluator) joinSweeps(a, b *sweep) *sweep {
+	switch {
+	case a == b || b == nil || !e.spend(1):
+		return a
+	case a == nil:
+		return b
+	case a.order < b.order:
+		a, b = b, a
+	case a.order == b.order:
+		b = b.earlier
+	}
+	if earlier := e.joinSweeps(a.earlier, b); earlier != a.earlier {
+		return &sweep{a.root, a.pick, a.order, earlier}
+	}
+	return a
 }
 
 func (e *evaluator) isFolder(s *state, t text) bool {

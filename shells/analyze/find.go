@@ -47,7 +47,7 @@ func find(e *evaluator, c call) outcome {
 		switch {
 		case verb == "-delete":
 			for _, result := range results {
-				e.affect(s, result, shells.Effect{Kind: shells.Delete}, false)
+				s = e.delete(s, result, shells.Effect{})
 			}
 		case isFindAction(verb):
 			s = e.runForEachItem(p.action[1:], "{}", results, s)

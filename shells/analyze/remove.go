@@ -22,7 +22,7 @@ func (e *evaluator) delete(s *state, t text, effect shells.Effect) *state {
 			s = e.record(s, target.Path, file{unsure: len(targets) > 1 || effect.OnlyEmpty || target.Kind == paths.Link})
 		}
 	}
-	return s
+	return e.recordSweeps(s, targets)
 }
 
 // deleteMoved counts deleting something that the command has moved as deleting it where it was.

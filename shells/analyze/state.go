@@ -21,6 +21,7 @@ type state struct {
 	// What outlives a subshell:
 	files   *table[file]
 	moves   *move
+	sweeps  *sweep
 	steps   []gitStep
 	printed value // while the output is captured
 	// murky is set once something that was not read may have set variables, and busy once it may have made files.
@@ -195,7 +196,7 @@ func (e *evaluator) join(a, b *state) *state {
 			s.functions = s.functions.with(name, union(mine, theirs))
 		}
 	})
-	s.files = e.joinFiles(a.files, b.files)
+	s.files, s.sweeps = e.joinFiles(a.files, b.files), e.joinSweeps(a.sweeps, b.sweeps)
 	if b.moves.count() > a.moves.count() {
 		s.moves = b.moves
 	}
@@ -238,11 +239,11 @@ func (e *evaluator) settle(o outcome) *state { return e.join(o.ok, o.failed) }
 
 // after is s once a subshell of it has ended in inner.
 func (s *state) after(inner *state) *state {
-	if inner.files == s.files && inner.moves == s.moves && inner.busy == s.busy && inner.printed.same(s.printed) && slices.Equal(inner.steps, s.steps) {
+	if inner.files == s.files && inner.moves == s.moves && inner.sweeps == s.sweeps && inner.busy == s.busy && inner.printed.same(s.printed) && slices.Equal(inner.steps, s.steps) {
 		return s
 	}
 	return s.with(func(s *state) {
-		s.files, s.moves, s.steps, s.printed, s.busy = inner.files, inner.moves, inner.steps, inner.printed, inner.busy
+		s.files, s.moves, s.sweeps, s.steps, s.printed, s.busy = inner.files, inner.moves, inner.sweeps, inner.steps, inner.printed, inner.busy
 	})
 }
 

@@ -96,7 +96,7 @@ func (e *evaluator) move(s *state, from, to text) *state {
 	}
 	targets := e.affect(s, from, effect, false)
 	if len(targets) != 1 || len(dests) != 1 || targets[0].Path == "" || targets[0].Pick != nil || targets[0].Inside || targets[0].Kind == paths.Absent {
-		return s
+		return e.recordSweeps(s, targets)
 	}
 	s = e.record(e.copy(s, from, to, false), targets[0].Path, file{unsure: true})
 	return s.with(func(s *state) { s.moves = &move{targets[0].Path, dests[0].Path, s.moves, s.moves.count() + 1} })

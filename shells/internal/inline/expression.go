@@ -14,12 +14,15 @@ func (p *parser) expressions() syntax.Word {
 	p.skipBlanks()
 	start := p.Pos
 	items := []syntax.Word{p.expression()}
-	if !p.peek(",") {
+	if !p.peek(",") && !p.Sees("=>") {
 		return items[0]
 	}
-	for p.take(",") && (p.is(shells.JavaScript) || p.atOperand()) {
-		p.skipLines()
-		items = append(items, p.ternary())
+	for (p.take(",") || p.Take("=>")) && (p.is(shells.JavaScript) || p.atOperand() || p.is(shells.Ruby) && p.Sees("\n")) {
+		if p.skipLines(); p.is(shells.JavaScript) {
+			items = append(items, p.assigning())
+		} else {
+			items = append(items, p.ternary())
+		}
 	}
 	return p.list(start, items)
 }
@@ -281,12 +284,15 @@ func (p *parser) unary() syntax.Word {
 		if p.name(); word == "yield" && !p.takeName("from") && !p.atOperand() {
 			return p.operate(start, syntax.Null)
 		}
+		p.skipLines()
 		return p.unary()
 	case p.is(shells.JavaScript) && (word == "typeof" || word == "void" || word == "delete" || word == "yield"):
 		p.name()
 		return prefix(syntax.Opaque)
 	case p.Take("!"):
 		return prefix(syntax.Negate)
+	case p.is(shells.Python) && p.Take("..."):
+		return p.operate(start, syntax.Opaque)
 	case p.Take("..."), p.Take("**"), p.Take("*"):
 		return prefix(syntax.Spread)
 	case p.Take(`\`), p.Take("&"):

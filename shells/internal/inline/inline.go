@@ -194,6 +194,7 @@ func (p *parser) modified(body syntax.Node) syntax.Node {
 }
 
 func (p *parser) condition(keyword string) syntax.Node {
+	p.skipLines()
 	value := p.expression()
 	if keyword == "unless" || keyword == "until" {
 		value = syntax.Operate(value.Span, syntax.Negate, value)

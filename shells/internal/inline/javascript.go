@@ -13,6 +13,9 @@ func (p *parser) javaScriptStatement() syntax.Node {
 	}
 	if p.takeName("export") {
 		if p.takeName("default"); p.peek("{") || p.peek("*") {
+			if p.Sees("{") {
+				p.skipPast("}")
+			}
 			p.Line()
 			return nil
 		}
@@ -196,6 +199,8 @@ func (p *parser) property() (key, value syntax.Word) {
 		key = p.primary()
 	}
 	switch value = p.variable(start, name); {
+	case name == "static" && p.peek("{"):
+		p.braces()
 	case p.take(":"):
 		value = p.assigning()
 	case p.peek("("):

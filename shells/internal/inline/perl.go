@@ -33,7 +33,7 @@ func (p *parser) perlStatement() syntax.Node {
 		items := p.parenthesised()
 		return p.forEach(start, target, items, p.braces())
 	default:
-		if word != "" && p.Sees(": ") { // a label
+		if word != "" && p.Sees(":") && !p.Sees("::") { // a label
 			p.Pos++
 			return nil
 		}
@@ -91,6 +91,7 @@ func (p *parser) perlVariable() syntax.Word {
 			return p.operate(start, syntax.Members, p.list(start, inner))
 		}
 	default:
+		p.Take("^")
 		p.Pos = min(p.Pos+1, len(p.Src))
 		return p.operate(start, syntax.Number)
 	}
@@ -134,7 +135,7 @@ func (p *parser) perlPostfix(start int, value syntax.Word) syntax.Word {
 			continue
 		}
 		if p.Take("$"); !p.Sees("(") {
-			value = p.operate(start, syntax.Member, value, syntax.Text(p.name()))
+			value = p.operate(start, syntax.Member, value, syntax.Text(p.perlName()))
 		}
 		var args []syntax.Word
 		if p.Take("(") {
@@ -153,12 +154,9 @@ func (p *parser) perlPrimary() (syntax.Word, bool) {
 	switch {
 	case p.At("$@%"):
 		return p.perlVariable(), true
-	case p.Sees("/"):
-		if expression := p.regexp(); !strings.HasSuffix(strings.TrimRight(p.Src[max(0, start-8):start], " "), "~") {
-			return p.operate(start, syntax.Matches, p.variable(start, "_"), expression), true
-		} else {
-			return expression, true
-		}
+	case p.Sees("/") && !strings.HasSuffix(strings.TrimRight(p.Src[max(0, start-8):start], " "), "~"):
+		expression := p.regexp()
+		return p.operate(start, syntax.Matches, p.variable(start, "_"), expression), true
 	case p.Sees("<"):
 		if typed := p.delimited(quoting{interpolates: true}); strings.ContainsAny(p.Src[start:p.Pos], "*?/") {
 			return p.invoke(start, p.symbol(start, "glob"), typed), true
@@ -170,6 +168,7 @@ func (p *parser) perlPrimary() (syntax.Word, bool) {
 	switch name := p.perlName(); name {
 	case "my", "our", "local":
 		p.skipBlanks()
+		p.Take("*")
 		declared := p.primary()
 		declared.Whole = true // which marks it as local
 		return declared, true
@@ -205,7 +204,7 @@ func (p *parser) perlCall(start int, name string) syntax.Word {
 	case p.Sees("->"):
 		return callee
 	case !p.At("+<*") || p.Peek(1) != ' ':
-		for ; p.atOperand() && !p.Sees("{") && (!p.Sees("/") || name != "shift" && name != "time"); p.take(",") {
+		for ; p.atOperand() && (!p.Sees("{") || name == "bless") && (!p.Sees("/") || name != "shift" && name != "time"); p.take(",") {
 			args = append(args, p.item())
 		}
 	}

@@ -62,7 +62,7 @@ func (p *parser) primary() syntax.Word {
 // items reads a list or a call's arguments, up to the closing bracket.
 func (p *parser) items(closer string) (items []syntax.Word, commas bool) {
 	p.inside(closer, func() {
-		if p.take(":") { // of a slice, or before a type
+		if !p.is(shells.Ruby) && p.take(":") { // of a slice, or before a type
 			if !p.is(shells.JavaScript) {
 				items = append(items, p.operate(p.Pos, syntax.Opaque))
 			} else {
@@ -87,7 +87,9 @@ func (p *parser) item() syntax.Word {
 	}
 	p.skipLines()
 	var value syntax.Word
-	if p.brackets > 0 || p.is(shells.Python) {
+	if named && p.At(",)}") { // Ruby's name alone
+		value = p.variable(start, name)
+	} else if p.brackets > 0 || p.is(shells.Python) {
 		value = p.expression()
 	} else {
 		value = p.assigning()

@@ -171,7 +171,10 @@ func (p *parser) pythonWith(start, indent int) syntax.Node {
 		all.Nodes = append(all.Nodes, p.bind(start, target, value, true))
 	}
 	if p.take("(") {
-		p.inside(")", manager)
+		if p.inside(")", manager); p.takeName("as") {
+			all.Nodes = append(all.Nodes, p.bind(start, p.unary(), p.operate(start, syntax.Opaque), true))
+		}
+		p.take(",")
 	}
 	for more := !p.peek(":"); more; more = p.take(",") {
 		manager()

@@ -118,7 +118,14 @@ func (p *parser) rubyPrimary() (syntax.Word, bool) {
 		if p.At(`"'`) {
 			return p.text(""), true
 		}
-		return syntax.Text(p.name()), true
+		name := p.name()
+		if name == "" || p.Sees("=") && !p.Sees("=>") {
+			name += p.While(func(b byte) bool { return strings.IndexByte("+-*/<=>[]!", b) >= 0 })
+		}
+		return syntax.Text(name), true
+	case p.Sees("?") && p.Peek(1) > ' ':
+		p.Pos += len("?/")
+		return syntax.Text(p.Src[start+1 : p.Pos]), true
 	case p.Take("%"):
 		return p.quoteLike(start, p.While(syntax.IsNameByte)), true
 	case p.Take("@@"), p.Take("@"), p.Take("$"):
@@ -148,7 +155,7 @@ func (p *parser) rubyCall(start int, callee syntax.Word) syntax.Word {
 	end := p.Pos
 	if p.Take("(") {
 		args, _ = p.items(")")
-	} else if p.Sees(" ") && p.brackets == 0 && p.atOperand() && !p.At("{") && (!p.At("-+*/%<&:") || p.Peek(1) != ' ' && p.Peek(1) != '=' && !p.Sees("<< ")) {
+	} else if p.Sees(" ") && p.brackets == 0 && p.atOperand() && !p.At("{") && (!p.At("-+*/%<&:") || strings.IndexByte(" =\n.", p.Peek(1)) < 0 && !p.Sees("<< ")) {
 		noBlock := p.noBlock
 		p.noBlock = true
 		for more := true; more; more = p.take(",") {
