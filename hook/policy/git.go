@@ -12,7 +12,10 @@ import (
 )
 
 func (p *Policy) gitJudge() *gitrules.Judge {
-	return &gitrules.Judge{
+	if p.gitRules != nil {
+		return p.gitRules
+	}
+	p.gitRules = &gitrules.Judge{
 		Machine:     p.m,
 		Cwd:         p.where.Cwd,
 		Strict:      p.config.Profile == config.Strict,
@@ -20,6 +23,7 @@ func (p *Policy) gitJudge() *gitrules.Judge {
 		IsGenerated: p.IsGenerated,
 		IsScratch:   p.Regenerable,
 	}
+	return p.gitRules
 }
 
 // GitAlias looks up an alias in git's configuration.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rmguard/hook/config"
+	"rmguard/hook/internal/gitrules"
 	"rmguard/hook/packs"
 	"rmguard/hook/rule"
 	"rmguard/shells"
@@ -15,7 +16,8 @@ import (
 
 // others holds the judges of what is not a path, each made when it is first needed.
 type others struct {
-	packs *packs.Set
+	packs    *packs.Set
+	gitRules *gitrules.Judge
 }
 
 // IsWatched reports whether a built-in rule may refuse a program for its arguments alone. It allocates nothing.

@@ -74,6 +74,8 @@ func (j *judgement) remove(v victim) {
 		j.removeWorkspace(v)
 		if j.effect.Kind == shells.Delete && !j.inWorkspace(v.path) {
 			j.removePersonal(v)
+		}
+		if j.effect.Kind == shells.Delete {
 			j.removeRepository(v)
 		}
 	}

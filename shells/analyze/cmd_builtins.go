@@ -73,7 +73,7 @@ func deleteFiles(e *evaluator, c cmdCall) outcome {
 		case e.isFolder(c.s, path), deep && path.has(hole) && !known, path.has(wildcard):
 			doomed = e.below(c.s, path, pick, kindIs(paths.File))
 		case deep && known:
-			doomed = e.below(c.s, e.dirName(path), pick, namesMatching(plainList(name), true).And(kindIs(paths.File)))
+			doomed = e.below(c.s, e.dirName(path), pick, namesMatching(plainList(name)).And(kindIs(paths.File)))
 		}
 		for _, t := range doomed {
 			c.s = e.delete(c.s, t, shells.Effect{})
@@ -238,7 +238,7 @@ func listInCmd(e *evaluator, c cmdCall) outcome {
 	for _, path := range operands {
 		test := kind
 		if deep && !path.has(wildcard, hole) && !e.isFolder(c.s, path) {
-			path, test = e.dirName(path), namesMatching(list{e.baseName(path)}, true).And(kind)
+			path, test = e.dirName(path), namesMatching(list{e.baseName(path)}).And(kind)
 		}
 		results := e.below(c.s, path, pick, test)
 		if !deep {

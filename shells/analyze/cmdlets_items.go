@@ -73,11 +73,11 @@ func (e *evaluator) items(c cmdletCall) (typed list) {
 
 // wanted is the test of -Filter and -Include, and selected adds -Exclude.
 func (c cmdletCall) wanted() *shells.Filter {
-	return namesMatching(c.get("filter").members(), true).And(namesMatching(c.get("include").members(), true))
+	return namesMatching(c.get("filter").members()).And(namesMatching(c.get("include").members()))
 }
 
 func (c cmdletCall) selected() *shells.Filter {
-	if excluded := namesMatching(c.get("exclude").members(), true); excluded != nil {
+	if excluded := namesMatching(c.get("exclude").members()); excluded != nil {
 		return c.wanted().And(excluded.Not())
 	}
 	return c.wanted()

@@ -77,6 +77,7 @@ func (e *evaluator) enter(s *state, dest text, physical bool) outcome {
 	if s == nil || len(dest) == 0 {
 		return success(s)
 	}
+	e.spend(len(s.cwd) * len(s.cwd) / 16)
 	var cwd value
 	dests := list{dest}
 	switch {

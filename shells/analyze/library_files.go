@@ -171,7 +171,7 @@ func listing(name string) libraryAction {
 			filter = kindIs(paths.Dir)
 		}
 		if x.dialect == shells.PowerShell && len(a.at) > 1 {
-			filter = filter.And(namesMatching(a.at[1].texts(), true))
+			filter = filter.And(namesMatching(a.at[1].texts()))
 		}
 		pick := children(filter)
 		if name == "find" || a.option("recursive").mayBeTrue() || strings.HasSuffix(strings.ToLower(a.get(2, "").members().first().String()), "alldirectories") {
@@ -202,11 +202,11 @@ func (x *expansion) yielded(results list, a arguments) value {
 	return x.listOf(results)
 }
 
-// namesMatching tests a name against wildcard patterns, and is nil without any.
-func namesMatching(patterns list, fold bool) (filter *shells.Filter) {
+// namesMatching tests a name against wildcard patterns, ignoring case, and is nil without any.
+func namesMatching(patterns list) (filter *shells.Filter) {
 	for _, t := range patterns {
 		test := against("", t.globbed(), "")
-		one := &shells.Filter{Op: shells.NameIs, Pattern: test.pattern, Fold: fold}
+		one := &shells.Filter{Op: shells.NameIs, Pattern: test.pattern, Fold: true}
 		if t.is("*.*") {
 			one.Pattern = "*"
 		} else if test.inexact {

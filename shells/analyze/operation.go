@@ -40,6 +40,10 @@ func (x *expansion) value(word syntax.Word) value {
 		return one(x.decode(l.Text))
 	}
 	v := x.expression(word).orNone()
+	if !x.spend(v.weight()) {
+		x.s = nil
+		return value{nil}
+	}
 	if f := unbox[*function](v[0].first()); f != nil && x.dialect == shells.Ruby && f.Name != "" && x.s != nil {
 		if _, isName := word.Sole().(*syntax.Param); isName {
 			return x.call(f, arguments{})

@@ -180,6 +180,7 @@ func (e *evaluator) join(a, b *state) *state {
 	}
 	s := *a
 	if !list(a.cwd).equal(b.cwd) {
+		e.spend(len(a.cwd) * len(b.cwd) / 32)
 		s.cwd = alternatives(a.cwd).or(alternatives(b.cwd)).members()
 	}
 	a.vars.differences(b.vars, func(name string) {
@@ -188,6 +189,7 @@ func (e *evaluator) join(a, b *state) *state {
 		theirs, _ := b.vars.get(name)
 		if !mine.value.same(theirs.value) || mine.exported != theirs.exported {
 			joined := rejoined(e.get(a, name), e.get(b, name)).each(adopted)
+			e.spend(joined.weight())
 			s.vars = s.vars.with(name, variable{value: joined, exported: mine.exported || theirs.exported})
 		}
 	})

@@ -120,20 +120,29 @@ func (v value) members() list {
 	if len(v) == 1 {
 		return v[0]
 	}
+	type ends struct{ first, last piece }
 	var members list
-	seen := map[string]bool{}
+	seen := map[ends]list{}
 	for _, l := range v {
 		for _, t := range l {
-			if s, ok := t.known(); !ok {
-				if !slices.ContainsFunc(members, func(m text) bool { return slices.Equal(m, t) }) {
-					members = append(members, t)
-				}
-			} else if !seen[s] {
-				members, seen[s] = append(members, t), true
+			var key ends
+			if len(t) > 0 {
+				key = ends{t[0], t[len(t)-1]}
+			}
+			if !slices.ContainsFunc(seen[key], func(m text) bool { return slices.Equal(m, t) }) {
+				members, seen[key] = append(members, t), append(seen[key], t)
 			}
 		}
 	}
 	return members
+}
+
+// weight is about what it costs to compare a value with another, in steps.
+func (v value) weight() (n int) {
+	for _, l := range v {
+		n += len(l)
+	}
+	return (n + len(v)*len(v)/2) / 16
 }
 
 // each returns the value with change applied to each of its texts.

@@ -175,7 +175,7 @@ func robocopy(e *evaluator, c call) outcome {
 	if len(operands) < 2 || has("/l /?") {
 		return unknownProgram(e, c)
 	}
-	filter := spared(namesMatching(excluded, true)).And(namesMatching(operands[2:], true))
+	filter := spared(namesMatching(excluded)).And(namesMatching(operands[2:]))
 	if has("/mir /purge") {
 		e.mirror(c.s, operands[0], operands[1], filter, !has("/xj /xjd"))
 	}
@@ -200,7 +200,7 @@ func forfiles(e *evaluator, c call) outcome {
 	}
 	var filter *shells.Filter
 	if mask := given("/m"); mask != nil {
-		filter = namesMatching(list{mask}, true)
+		filter = namesMatching(list{mask})
 	}
 	s := c.s
 	for _, result := range e.below(s, orDot(e.localPath(given("/p"))), pick, filter) {

@@ -150,6 +150,14 @@ func TestGitOtherRepository(t *testing.T) {
 	}
 }
 
+func TestGitWorkspaceThatIsAFolderOfRepositories(t *testing.T) {
+	h := newGitWorkspace(t)
+	h.must("echo mine >>a; mkdir ../plain; echo x >../plain/f")
+	h.cwd = h.home + "/code"
+	h.refuses("rm -rf app", rule.OtherRepository, "1 edited file: a")
+	h.passes("rm -rf plain", "rm app/b")
+}
+
 // An in-memory disk has no git, like a machine on which it is not installed.
 func TestGitMissing(t *testing.T) {
 	for _, system := range []paths.OS{paths.Linux, paths.MacOS, paths.Windows} {
