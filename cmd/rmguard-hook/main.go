@@ -14,15 +14,41 @@ import (
 // guard is static, so its buffer costs only the pages that a payload fills.
 var guard hook.Hook
 
-var answered atomic.Bool
+var (
+	answered atomic.Bool
+	deadline time.Time
+)
 
 func main() {
-	guard.Machine, guard.Getwd = host.Machine(), os.Getwd
+	deadline = time.Now().Add(hook.Deadline)
+	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, prepareAnalysis
 	if len(os.Args) > 1 {
 		guard.Shell = strings.TrimPrefix(strings.Join(os.Args[1:], "="), "--shell=")
 	}
-	time.AfterFunc(hook.Deadline, func() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) })
-	answer(guard.Run(os.Stdin))
+	answer(guard.Run(standardInput()))
+}
+
+// prepareAnalysis does what a pass by the prefilter can do without.
+func prepareAnalysis() {
+	growStack(0)
+	startTimer()
+}
+
+func startTimer() { time.AfterFunc(time.Until(deadline), giveUp) }
+
+func giveUp() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) }
+
+// growStack makes the stack as big as most analyses need while it is still short. Growing it from deep inside one
+// copies it several times, and reads the tables of every function on it from the disk's cache.
+//
+//go:noinline
+func growStack(i int) byte {
+	if i == 0 {
+		return 0
+	}
+	var room [48 << 10]byte
+	room[i] = 1
+	return room[i/2]
 }
 
 // answer ends the process with the first reply to arrive.
