@@ -119,9 +119,15 @@ func (p *Policy) isEmptyFolder(dir string) bool {
 
 // doom notes something that should be saved for undo.
 func (j *judgement) doom(v victim) {
+	if v.kind != paths.Dir || j.effect.Recursive {
+		j.doomWhole(v)
+	}
+}
+
+func (j *judgement) doomWhole(v victim) {
 	isFolder := v.kind == paths.Dir
 	if j.effect.Kind != shells.Delete || j.effect.Shreds || !j.config.Undo || j.recoverable ||
-		v.kind != paths.File && v.kind != paths.Link && (!isFolder || !j.effect.Recursive) || j.isRegenerable(v.path, v.kind) {
+		v.kind != paths.File && v.kind != paths.Link && !isFolder || j.isRegenerable(v.path, v.kind) {
 		return
 	}
 	many := isFolder || j.effect.Target.Pick != nil && j.effect.Target.Pick.Empties("", false)

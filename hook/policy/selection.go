@@ -54,6 +54,8 @@ func (j *judgement) selection(root string, pick *shells.Selection) {
 		if goes {
 			j.remove(v)
 			j.doom(v)
+		} else if visit.Taken && pick.Empties(visit.Relative, false) { // as with find -delete, the folder goes after its contents
+			j.doomWhole(v)
 		}
 		return !goes && j.Refusal == nil && (v.kind == paths.Link || v.kind == paths.Dir && worthEntering(v.path))
 	})
