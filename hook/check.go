@@ -108,12 +108,7 @@ func judge(m paths.Machine, request Request) Verdict {
 
 // loadConfig reads the settings for a workspace. A broken file may have enabled any pack, so then all of them are on.
 func loadConfig(m paths.Machine, dir string) (config.Config, error) {
-	if dir != "" {
-		if top := analyze.RepositoryTop(m, dir); top != "" && m.Lstat(m.OS().Join(dir, config.ProjectFile)).Kind == paths.Absent {
-			dir = top
-		}
-	}
-	settings, err := config.Load(m, dir)
+	settings, err := config.Load(m, config.ProjectDir(m, dir))
 	if err != nil {
 		settings.Packs = []string{"all"}
 	}

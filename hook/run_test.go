@@ -55,7 +55,9 @@ func TestAnswersEachAgentInItsOwnWay(t *testing.T) {
 	for _, agent := range agents {
 		t.Run(agent.name, func(t *testing.T) {
 			disk := newWorld(t, paths.Linux)
-			run := func(command string) Reply { return answer(disk, strings.Replace(agent.payload, "COMMAND", quote(command), 1)) }
+			run := func(command string) Reply {
+				return answer(disk, strings.Replace(agent.payload, "COMMAND", quote(command), 1))
+			}
 			var silence Reply
 			if strings.HasPrefix(agent.name, "cursor") {
 				silence.Stdout = `{"permission":"allow"}` + "\n"

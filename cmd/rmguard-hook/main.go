@@ -1,4 +1,9 @@
 // Command rmguard-hook is what an agent runs before each shell command, with the payload on standard input.
+//
+// The runtime need not watch the container's share of the processors in a program that lives for milliseconds.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -19,7 +19,8 @@ type world struct {
 	// lenient holds the workspaces that are not protected places themselves, whose contents are the agent's to delete.
 	lenient []string
 	// known gives the usual path of each place and of the folders above it, so that a bind mount cannot disguise one.
-	known map[paths.ID]string
+	known      map[paths.ID]string
+	beyondHome bool
 }
 
 // agentFolder is where an agent keeps its settings, and the file in it that holds the hook.
@@ -47,13 +48,7 @@ func (p *Policy) places() *world {
 		w.guard = p.real(p.os.Clean(dir))
 	}
 	w.folders = paths.Folders(p.m)
-	for i, folder := range w.folders {
-		if real := p.real(folder.Path); real != folder.Path {
-			if w.folders[i].Path = real; folder.Role == paths.System { // /bin is as vital when it is a link
-				w.folders = append(w.folders, folder)
-			}
-		}
-	}
+	p.resolveFolders(true)
 	for _, agent := range &agentFolders {
 		if w.home != "" {
 			w.agents = append(w.agents, agentFolder{p.real(p.os.Join(w.home, agent.inHome)), agent.hookFile})
@@ -68,9 +63,36 @@ func (p *Policy) places() *world {
 	for _, listed := range p.config.Protect {
 		p.real(listed)
 	}
-	p.addWorkspace(p.real(cmp.Or(p.where.Workspace, p.where.Cwd)), true)
+	workspace := p.real(cmp.Or(p.where.Workspace, p.where.Cwd))
+	p.lookBeyondHome(workspace)
+	p.lookBeyondHome(w.cwd)
+	p.addWorkspace(workspace, true)
 	p.addWorkspace(w.cwd, false)
 	return w
+}
+
+// resolveFolders follows the links of the standard folders inside the home, or of those outside it.
+func (p *Policy) resolveFolders(inHome bool) {
+	w := p.world
+	for i, folder := range w.folders {
+		if (p.holds(p.m.Home(), folder.Path) || p.holds(w.home, folder.Path)) != inHome {
+			continue
+		}
+		if real := p.real(folder.Path); real != folder.Path {
+			if w.folders[i].Path = real; folder.Role == paths.System { // /bin is as vital when it is a link
+				w.folders = append(w.folders, folder)
+			}
+		}
+	}
+}
+
+// lookBeyondHome resolves the system's folders once a path outside the home is in question. That takes half of a
+// verdict's system calls, and most commands stay in the home.
+func (p *Policy) lookBeyondHome(path string) {
+	if w := p.world; !w.beyondHome && !p.holds(w.home, path) {
+		w.beyondHome = true
+		p.resolveFolders(false)
+	}
 }
 
 // real resolves a folder's links and notes its identity. Most places are no link, and then one system call tells.
@@ -127,6 +149,7 @@ func (p *Policy) isStandard(dir string) bool {
 // usualPath returns a path as it is spelled below the places that it lies in, by their identity.
 func (p *Policy) usualPath(path string) string {
 	known := p.places().known
+	p.lookBeyondHome(path)
 	for dir := path; !p.os.IsRoot(dir) && !p.os.IsRemote(dir); dir = p.os.Parent(dir) {
 		if info := p.m.Lstat(dir); info.Kind == paths.Dir && known[info.ID] != "" {
 			usual := known[info.ID]
@@ -159,6 +182,7 @@ func (p *Policy) inWorkspace(path string) bool {
 // innermost returns the deepest standard folder or home that a path lies in. A home has the role Homes.
 func (p *Policy) innermost(path string) (folder paths.Folder, found bool) {
 	w := p.places()
+	p.lookBeyondHome(path)
 	if w.home != "" && p.os.Within(path, w.home) {
 		folder = paths.Folder{Path: w.home, Role: paths.Homes}
 	}
@@ -179,6 +203,7 @@ type Place struct {
 // Places lists the protected places that exist, with native paths.
 func (p *Policy) Places() (places []Place) {
 	w := p.places()
+	p.lookBeyondHome("")
 	add := func(path, what string) {
 		native := p.os.Native(path)
 		if path != "" && p.m.Lstat(path).Kind != paths.Absent && !slices.ContainsFunc(places, func(other Place) bool { return other.Path == native }) {

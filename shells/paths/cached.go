@@ -1,13 +1,16 @@
 package paths
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Cached returns m with its answers about the disk remembered. It serves one judgement, on one goroutine.
 func Cached(m Machine) Machine {
 	if _, already := m.(*cached); already {
 		return m
 	}
-	return &cached{Machine: m}
+	return &cached{Machine: m, infos: make(memo[string, Info], 48)}
 }
 
 type cached struct {
@@ -19,6 +22,7 @@ type cached struct {
 	listings    memo[listRequest, listing]
 	homes       memo[string, string]
 	home        string
+	inHome      []Entry // once the home has been listed whole
 }
 
 type linkTarget struct {
@@ -50,7 +54,19 @@ func (m *memo[K, V]) get(key K, ask func(K) V) V {
 	return value
 }
 
-func (c *cached) Lstat(path string) Info { return c.infos.get(path, c.Machine.Lstat) }
+func (c *cached) Lstat(path string) Info { return c.infos.get(path, c.lstat) }
+
+// lstat needs no system call for a plain name that the home's listing lacks, as most standard folders are.
+func (c *cached) lstat(path string) Info {
+	if c.inHome != nil && len(path) > len(c.home)+1 && path[len(c.home)] == '/' && strings.HasPrefix(path, c.home) {
+		name, _, _ := strings.Cut(path[len(c.home)+1:], "/")
+		mayBe := func(entry Entry) bool { return strings.EqualFold(entry.Name, name) || !isASCII(entry.Name) }
+		if isASCII(name) && !strings.ContainsAny(name, "~:") && !slices.ContainsFunc(c.inHome, mayBe) {
+			return Info{}
+		}
+	}
+	return c.Machine.Lstat(path)
+}
 
 func (c *cached) Spelling(path string) string { return c.spellings.get(path, c.Machine.Spelling) }
 
@@ -76,6 +92,9 @@ func (c *cached) Readlink(path string) (string, bool) {
 func (c *cached) List(dir string, limit int) ([]Entry, error) {
 	found := c.listings.get(listRequest{dir, limit}, func(listRequest) listing {
 		entries, err := c.Machine.List(dir, limit)
+		if dir == c.home && err == nil {
+			c.inHome = entries
+		}
 		return listing{entries, err}
 	})
 	return slices.Clone(found.entries), found.err // callers sort what they get
