@@ -11,6 +11,7 @@ import (
 // Reason words a refused finding for the model, in under 1 KiB. code is what the user can give to rmguard allow, or "".
 func (f *Finding) Reason(code string) string {
 	var out strings.Builder
+	out.Grow(1024)
 	out.WriteString("rmguard: [" + clip(string(f.Refusal.Rule), 60) + "] ")
 	if f.Source == "" {
 		out.WriteString("This call")

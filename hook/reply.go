@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"strings"
+
 	"rmguard/hook/internal/payload"
 	"rmguard/hook/journal"
 )
@@ -21,15 +23,23 @@ func pass(agent payload.Agent) Reply {
 
 // deny says it three ways, since each agent misses one of them in some setting.
 func deny(agent payload.Agent, reason string) Reply {
-	why := string(journal.AppendJSONString(nil, reason))
-	decision := `"permissionDecision":"deny","permissionDecisionReason":` + why
-	fields := `"hookSpecificOutput":{"hookEventName":"PreToolUse",` + decision + `}`
+	const decision = `"permissionDecision":"deny","permissionDecisionReason":WHY`
+	const forClaude = `"hookSpecificOutput":{"hookEventName":"PreToolUse",` + decision + "}}\n"
+	form := `{"decision":"block","reason":WHY,` + decision + `,` + forClaude
 	switch agent {
 	case payload.Codex: // takes a reply with a field that it does not know for a failure of the hook
+		form = `{` + forClaude
 	case payload.Cursor:
-		fields = `"permission":"deny","user_message":` + why + `,"agent_message":` + why + `,` + fields
-	default:
-		fields = `"decision":"block","reason":` + why + `,` + decision + `,` + fields
+		form = `{"permission":"deny","user_message":WHY,"agent_message":WHY,` + forClaude
 	}
-	return Reply{Stdout: "{" + fields + "}\n", Stderr: reason + "\n", Exit: 2}
+	var room [4096]byte
+	out := room[:0]
+	for part := range strings.SplitSeq(form, "WHY") {
+		if len(out) > 0 {
+			out = journal.AppendJSONString(out, reason)
+		}
+		out = append(out, part...)
+	}
+	both := string(append(append(out, reason...), '\n'))
+	return Reply{Stdout: both[:len(out)], Stderr: both[len(out):], Exit: 2}
 }

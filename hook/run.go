@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -32,6 +31,7 @@ type Hook struct {
 
 	payload   payload.Payload
 	prefilter analyze.Prefilter
+	path      [256]byte
 	buffer    [config.DefaultPayloadKiB<<10 + 1]byte
 }
 
@@ -79,7 +79,7 @@ func (h *Hook) isHarmless(dialect shells.Dialect) bool {
 		return true
 	}
 	h.prefilter.Watch = policy.IsWatched
-	return !h.prefilter.MayHaveEffect(h.payload.Command, dialect) && policy.OwnPacks(h.Machine) == ""
+	return !h.prefilter.MayHaveEffect(h.payload.Command, dialect) && !config.HasPacks(h.Machine, h.path[:0])
 }
 
 func mayBeInPack(program string) bool { return program != "git" && !packs.IsTextTool(program) }
@@ -97,7 +97,7 @@ func (h *Hook) read(stdin io.Reader) ([]byte, *rule.Refusal) {
 			return nil, &refusal
 		}
 	}
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF { //nolint:errorlint // io returns these unwrapped
 		refusal := badInput(err.Error())
 		return nil, &refusal
 	}

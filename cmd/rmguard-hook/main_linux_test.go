@@ -13,6 +13,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"rmguard/cmd/internal/host"
 	"rmguard/testdata/testkit"
 )
 
@@ -249,5 +250,22 @@ func TestManyHooksAtOnce(t *testing.T) {
 		if text, err := os.ReadFile(m.app + "/" + name); string(text) != name {
 			t.Errorf("%s came back as %q, %v", name, text, err)
 		}
+	}
+}
+
+// For a program that a user's own pack could be about, the pass asks the real disk whether there are any.
+func TestAPassAllocatesNothingOnTheRealMachine(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("RMGUARD_HOME", "")
+	guard.Machine = host.Machine()
+	stdin := strings.NewReader(machine{app: "/tmp"}.payload("go test ./... && cargo build"))
+	allocations := testing.AllocsPerRun(100, func() {
+		_, _ = stdin.Seek(0, io.SeekStart)
+		if reply := guard.Run(stdin); reply.Exit != 0 {
+			t.Fatal(reply)
+		}
+	})
+	if allocations != 0 {
+		t.Errorf("%v allocations", allocations)
 	}
 }

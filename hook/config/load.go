@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
+	"unsafe"
 
 	"rmguard/shells/paths"
 )
@@ -24,6 +26,18 @@ func Dir(m paths.Machine) string {
 		return m.OS().Native(dir)
 	}
 	return ""
+}
+
+// HasPacks reports whether the folder for the user's own packs exists. It spells the usual path in room, so as not to
+// allocate.
+func HasPacks(m paths.Machine, room []byte) bool {
+	if moved, _ := m.Getenv("RMGUARD_HOME"); moved != "" {
+		room = append(room, canonicalDir(m)...)
+	} else {
+		room = append(append(room, strings.TrimSuffix(m.Home(), "/")...), "/.rmguard"...)
+	}
+	room = append(room, "/packs"...)
+	return m.Lstat(unsafe.String(&room[0], len(room))).Kind != paths.Absent
 }
 
 func canonicalDir(m paths.Machine) string {
@@ -85,6 +99,9 @@ func read(m paths.Machine, dir, name string) (*document, error) {
 		return nil, nil
 	}
 	path := m.OS().Join(dir, name)
+	if m.Lstat(path).Kind == paths.Absent {
+		return nil, nil
+	}
 	data, err := m.ReadFile(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil

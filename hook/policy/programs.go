@@ -27,14 +27,10 @@ func IsWatched(program string) bool {
 
 // OwnPacks returns the native path of the folder with the user's own packs, or "" if there is none.
 func OwnPacks(m paths.Machine) string {
-	dir := config.Dir(m)
-	if dir == "" {
-		return ""
+	if dir := config.Dir(m); dir != "" && config.HasPacks(m, nil) {
+		return filepath.Join(dir, "packs")
 	}
-	if dir = filepath.Join(dir, "packs"); m.Lstat(m.OS().Clean(dir)).Kind == paths.Absent {
-		return ""
-	}
-	return dir
+	return ""
 }
 
 func (j *judgement) run() {

@@ -100,7 +100,7 @@ func (j *judgement) removeWorkspace(v victim) {
 
 func (j *judgement) removePersonal(v victim) {
 	around, found := j.innermost(v.path)
-	if !found || around.Role != paths.Personal || v.emptied || v.kind == paths.Absent || v.kind == paths.Link {
+	if !found || !j.applies(rule.PersonalFolder) || around.Role != paths.Personal || v.emptied || v.kind == paths.Absent || v.kind == paths.Link {
 		return
 	}
 	loses := v.matched

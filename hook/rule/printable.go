@@ -9,6 +9,9 @@ import (
 // Printable makes a command or a path safe to show on one line: control characters, direction overrides and invalid
 // bytes become Go escapes, and all other text stays as it is.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)

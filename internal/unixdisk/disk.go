@@ -3,8 +3,6 @@
 package unixdisk
 
 import (
-	"errors"
-	"io"
 	"io/fs"
 	"os"
 
@@ -22,25 +20,28 @@ func (Disk) KnownFolders() []paths.Folder { return nil }
 
 func (Disk) Lstat(path string) paths.Info {
 	var stat unix.Stat_t
-	switch err := retry(func() error { return unix.Lstat(path, &stat) }); {
+	switch err := retry(func() error { return lstat(path, &stat) }); {
 	case isAbsent(err):
 		return paths.Info{}
 	case err != nil:
 		return paths.Info{Kind: paths.Hidden}
 	}
-	id := paths.ID{Volume: uint64(stat.Dev), Index: stat.Ino} //nolint:unconvert // Dev's type differs by system
-	info := paths.Info{Kind: paths.Special, ID: id, Size: stat.Size}
-	switch stat.Mode & unix.S_IFMT {
+	id := paths.ID{Volume: uint64(stat.Dev), Index: stat.Ino}                       //nolint:unconvert // Dev's type differs by system
+	return paths.Info{Kind: kindOfMode(uint32(stat.Mode)), ID: id, Size: stat.Size} //nolint:unconvert // and so does Mode's
+}
+
+func kindOfMode(mode uint32) paths.Kind {
+	switch mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		info.Kind = paths.File
+		return paths.File
 	case unix.S_IFDIR:
-		info.Kind = paths.Dir
+		return paths.Dir
 	case unix.S_IFLNK:
-		info.Kind = paths.Link
+		return paths.Link
 	case unix.S_IFBLK:
-		info.Kind = paths.BlockDevice
+		return paths.BlockDevice
 	}
-	return info
+	return paths.Special
 }
 
 func (Disk) Readlink(path string) (string, bool) {
@@ -53,18 +54,9 @@ func (Disk) List(dir string, limit int) ([]paths.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := os.NewFile(uintptr(fd), dir) // unlike os.Open, this does not start the poller
-	defer file.Close()
-	found, err := file.ReadDir(max(limit, limit+1))
-	if errors.Is(err, io.EOF) {
-		err = nil
-	}
-	if len(found) > limit {
-		found, err = found[:limit], paths.ErrTooLarge
-	}
-	entries := make([]paths.Entry, len(found))
-	for i, entry := range found {
-		entries[i] = paths.Entry{Name: entry.Name(), Kind: kindOf(entry.Type())}
+	entries, err := readEntries(fd, dir, max(limit, limit+1))
+	if len(entries) > limit {
+		return entries[:limit], paths.ErrTooLarge
 	}
 	return entries, err
 }
@@ -99,20 +91,6 @@ func (Disk) ReadFile(path string, limit int64) ([]byte, error) {
 	return text, nil
 }
 
-func kindOf(mode fs.FileMode) paths.Kind {
-	switch mode {
-	case 0:
-		return paths.File
-	case fs.ModeDir:
-		return paths.Dir
-	case fs.ModeSymlink:
-		return paths.Link
-	case fs.ModeDevice:
-		return paths.BlockDevice
-	}
-	return paths.Special
-}
-
 func open(path string, flags int) (fd int, err error) {
 	err = retry(func() error { fd, err = unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|flags, 0); return err })
 	if err != nil {
@@ -124,7 +102,7 @@ func open(path string, flags int) (fd int, err error) {
 // retry repeats a call that a signal cut short, as Go's own signals do on FUSE and network disks.
 func retry(call func() error) error {
 	for {
-		if err := call(); !errors.Is(err, unix.EINTR) {
+		if err := call(); errno(err) != unix.EINTR {
 			return err
 		}
 	}
@@ -132,7 +110,14 @@ func retry(call func() error) error {
 
 // isAbsent reports whether err proves that nothing is there. EINVAL is a name with a NUL, or one that the disk forbids.
 func isAbsent(err error) bool {
-	return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) || errors.Is(err, unix.EINVAL)
+	number := errno(err)
+	return number == unix.ENOENT || number == unix.ENOTDIR || number == unix.ELOOP || number == unix.EINVAL
+}
+
+// errno stands in for errors.Is, whose first call costs the hook three page faults.
+func errno(err error) unix.Errno {
+	number, _ := err.(unix.Errno) //nolint:errorlint // a system call's own error
+	return number
 }
 
 func pathError(operation, path string, err error) error {
