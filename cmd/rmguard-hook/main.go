@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"rmguard/cmd/internal/host"
+	_ "rmguard/cmd/internal/roomystack"
 	"rmguard/hook"
 )
 
@@ -26,35 +27,16 @@ var (
 
 func main() {
 	deadline = time.Now().Add(hook.Deadline)
-	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, prepareAnalysis
+	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, startTimer
 	if len(os.Args) > 1 {
 		guard.Shell = strings.TrimPrefix(strings.Join(os.Args[1:], "="), "--shell=")
 	}
 	answer(guard.Run(standardInput()))
 }
 
-// prepareAnalysis does what a pass by the prefilter can do without.
-func prepareAnalysis() {
-	growStack(0)
-	startTimer()
-}
-
 func startTimer() { time.AfterFunc(time.Until(deadline), giveUp) }
 
 func giveUp() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) }
-
-// growStack makes the stack as big as most analyses need while it is still short. Growing it from deep inside one
-// copies it several times, and reads the tables of every function on it from the disk's cache.
-//
-//go:noinline
-func growStack(i int) byte {
-	if i == 0 {
-		return 0
-	}
-	var room [48 << 10]byte
-	room[i] = 1
-	return room[i/2]
-}
 
 // answer ends the process with the first reply to arrive.
 func answer(reply hook.Reply) {

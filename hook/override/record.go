@@ -26,7 +26,7 @@ type record struct {
 
 // encode puts a line break on both sides, so that a record torn by a full disk cannot spoil the next.
 func (r record) encode() []byte {
-	line := append(make([]byte, 0, 256), '\n', '0'+formatVersion, ' ')
+	line := append(make([]byte, 0, 1024), '\n', '0'+formatVersion, ' ')
 	line = strconv.AppendInt(line, r.time.UnixMilli(), 10)
 	for _, field := range r.fields {
 		line = strconv.AppendQuote(append(line, ' '), field)

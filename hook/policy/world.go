@@ -41,7 +41,7 @@ func (p *Policy) places() *world {
 	if p.world != nil {
 		return p.world
 	}
-	w := &world{known: map[paths.ID]string{}}
+	w := &world{known: make(map[paths.ID]string, 24)}
 	p.world = w
 	w.home, w.cwd = p.real(p.m.Home()), p.real(p.where.Cwd)
 	if dir := config.Dir(p.m); dir != "" {
