@@ -62,6 +62,9 @@ func (e *evaluator) runShellCommand(argv list, s *state) (o outcome) {
 	if !known || len(argv) == 0 {
 		return e.runArgv(argv, s)
 	}
+	if s.vars != nil {
+		o = e.runAlias(name, argv[1:], s)
+	}
 	for _, f := range s.definitions(name) {
 		if f == nil {
 			o = e.merge(o, e.runArgv(argv, s))

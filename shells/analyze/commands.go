@@ -59,6 +59,10 @@ func removers(name string) command {
 		return acting(rsync)
 	case "tar", "gtar":
 		return command{kind: acts, run: tar, needs: func(arg string) bool { return arg == "--remove-files" }}
+	case "zip":
+		return command{kind: acts, run: zip, needs: func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "m") }}
+	case "gio":
+		return command{kind: acts, run: gio, needs: func(arg string) bool { return inSet("trash remove move", arg) }}
 	case "tee", "truncate", "touch", "chmod":
 		return acting(changeFiles)
 	case "sed", "gsed":
@@ -90,6 +94,14 @@ func runners(name string) command {
 		return acting(env)
 	case "su", "runuser", "watch":
 		return acting(joinedCommand)
+	case "tmux":
+		return acting(tmux)
+	case "hyperfine", "concurrently":
+		return acting(eachAsScript)
+	case "awk", "gawk", "mawk":
+		return command{kind: acts, run: awk, needs: callsSystem}
+	case "alias":
+		return acting(alias)
 	case "xargs", "gxargs":
 		return acting(xargs)
 	case "parallel":
@@ -122,7 +134,7 @@ func wrappers(name string) (row command) {
 		row = command{inShell: true}
 	case "exec":
 		row = command{valued: "-a"}
-	case "nohup", "setsid", "busybox", "toybox", "coreutils", "unbuffer", "chronic", "fakeroot", "eatmydata", "winpty", "shx", "cross-env", "pkexec", "arch":
+	case "nohup", "setsid", "busybox", "toybox", "coreutils", "unbuffer", "chronic", "fakeroot", "eatmydata", "winpty", "shx", "cross-env", "pkexec", "arch", "unshare":
 	case "nice":
 		row = command{valued: "-n --adjustment"}
 	case "ionice":
@@ -139,6 +151,8 @@ func wrappers(name string) (row command) {
 		row = command{valued: "-w -E -c --timeout --wait --command", operands: 1, script: "-c --command"}
 	case "script", "nix-shell":
 		row = command{valued: "-c --command --run", operands: 1, script: "-c --command --run"}
+	case "screen":
+		row = command{valued: "-S -c -t -p -h", inert: "-X -r -l -v"}
 	case "sshpass":
 		row = command{valued: "-p -f -d -P"}
 	case "caffeinate":

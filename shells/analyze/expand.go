@@ -62,7 +62,7 @@ func (x *expansion) fixedWord(word syntax.Word) (text, bool) {
 	if !ok || !l.Quoted && strings.ContainsAny(l.Text, "*?[{~(") {
 		return nil, false
 	}
-	return plain(l.Text), true
+	return x.decode(l.Text), true
 }
 
 // word expands one word. Outside POSIX shells a word that is one unquoted variable or result may be a list, and any

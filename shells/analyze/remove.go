@@ -116,6 +116,30 @@ func moveToTrash(e *evaluator, c call) outcome {
 	return either(c.s)
 }
 
+func gio(e *evaluator, c call) outcome {
+	rest := call{name: "mv", args: c.args[min(1, len(c.args)):], s: c.s}
+	switch c.args.first().lead() {
+	case "trash":
+		return moveToTrash(e, rest)
+	case "remove":
+		return removeSingly(e, rest)
+	case "move":
+		return transfer(e, rest)
+	}
+	return unknownProgram(e, c)
+}
+
+func zip(e *evaluator, c call) outcome {
+	args := c.args
+	if end := args.indexOf("-x", "-i", "--exclude", "--include"); end >= 0 {
+		args = args[:end]
+	}
+	if o := getopt(args, "-b -n -t -P"); o.has("-m --move") && len(o.operands) > 0 {
+		moveToTrash(e, call{args: o.operands[1:], s: c.s})
+	}
+	return unknownProgram(e, c)
+}
+
 func tar(e *evaluator, c call) outcome {
 	if c.args.indexOf("--remove-files") < 0 || len(c.args) == 0 {
 		return unknownProgram(e, c)

@@ -28,6 +28,8 @@ func (e *evaluator) runWrapped(row command, c call) outcome {
 		return unknownProgram(e, c)
 	case row.inShell:
 		return e.runArgv(o.operands, c.s)
+	case len(o.operands) == 0 && o.has("-s -i") && inSet("sudo doas", c.name):
+		return shell(e, call{name: "sh", s: c.s})
 	case c.name == "exec" && len(o.operands) == 0:
 		return success(c.s)
 	}

@@ -29,9 +29,12 @@ func (c Case) Dialect() shells.Dialect {
 }
 
 // Cases returns every case.
-func Cases(t testing.TB) (cases []Case) {
+func Cases(t testing.TB) []Case { return CasesIn(t, filepath.Join(Root(), "testdata", "cases")) }
+
+// CasesIn is Cases for a test in a sandbox, where their folder has another path.
+func CasesIn(t testing.TB, dir string) (cases []Case) {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(Root(), "testdata", "cases", "*.jsonl"))
+	files, _ := filepath.Glob(filepath.Join(dir, "*.jsonl"))
 	for _, file := range files {
 		data, err := os.ReadFile(file)
 		if err != nil {
