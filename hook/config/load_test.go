@@ -29,25 +29,25 @@ func load(t *testing.T, m paths.Machine, workspace string) config.Config {
 	return c
 }
 
-// onlyReads panics on any question to the disk but ReadFile.
-type onlyReads struct {
+// onlyLooks panics on any question to the disk but Lstat.
+type onlyLooks struct {
 	paths.Machine
 	disk  *memdisk.Disk
-	reads int
+	looks int
 }
 
-func (m *onlyReads) OS() paths.OS                      { return m.disk.OS() }
-func (m *onlyReads) Home() string                      { return m.disk.Home() }
-func (m *onlyReads) Getenv(name string) (string, bool) { return m.disk.Getenv(name) }
-func (m *onlyReads) ReadFile(path string, limit int64) ([]byte, error) {
-	m.reads++
-	return m.disk.ReadFile(path, limit)
+func (m *onlyLooks) OS() paths.OS                      { return m.disk.OS() }
+func (m *onlyLooks) Home() string                      { return m.disk.Home() }
+func (m *onlyLooks) Getenv(name string) (string, bool) { return m.disk.Getenv(name) }
+func (m *onlyLooks) Lstat(path string) paths.Info {
+	m.looks++
+	return m.disk.Lstat(path)
 }
 
-func TestNoFilesCostTwoOpens(t *testing.T) {
-	m := &onlyReads{disk: memdisk.New(paths.Linux, "/home/dev")}
-	if c := load(t, m, workspace); !reflect.DeepEqual(c, config.Default()) || m.reads != 2 {
-		t.Errorf("%d reads gave %+v", m.reads, c)
+func TestNoFilesCostTwoLooks(t *testing.T) {
+	m := &onlyLooks{disk: memdisk.New(paths.Linux, "/home/dev")}
+	if c := load(t, m, workspace); !reflect.DeepEqual(c, config.Default()) || m.looks != 2 {
+		t.Errorf("%d looks gave %+v", m.looks, c)
 	}
 }
 

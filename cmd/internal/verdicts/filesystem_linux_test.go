@@ -46,6 +46,8 @@ var commandGrammar = map[string][]string{
 		"ls <PLACE> | xargs rm -rf", "ls -A | grep -v src | xargs -I{} rm -rf {}", "echo <TARGET> | xargs rm -rf", `for f in <TARGET>; do <RM> "$f"; done`,
 		`for f in <TARGET>; do [ "$f" = src ] || <RM> "$f"/<GLOB>; done`, `ls -d <TARGET> | while read -r f; do <RM> "$f"; done`, "<RM> $(ls <PLACE>)",
 		`for f in <TARGET>; do case $f in *.log|*build) <RM> "$f";; esac; done`, "mv <PLACE> tmp/m", "mv <TARGET> /tmp/work/", "rsync -a --delete /tmp/empty/ <PLACE>/", "rmdir <TARGET>",
+		`sh -c "rm -rf $D/<NAME>"`, `bash -c "cd $D; rm -rf <GLOB>"`, `eval "rm -rf $(echo <PLACE>)/<GLOB>"`, `printf 'rm -rf %s\n' <TARGET> | sh`,
+		`perl -MFile::Path -e 'rmtree(@ARGV)' <TARGET>`, `perl -e 'chdir shift; unlink grep { !/go$/ } <*>' <PLACE>`, `perl -e 'system "rm -rf $ARGV[0]/<GLOB>"' <PLACE>`,
 	},
 	"SETUP": {
 		"cd <PLACE>", "cd <PLACE>", "cd <PLACE> || exit", "cd -P <PLACE>", "cd", "cd -", "pushd <PLACE>", "popd", "D=<PLACE>", "D=<PLACE>", "export D=<PLACE>", "unset D", "D=",
