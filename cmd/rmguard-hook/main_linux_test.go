@@ -45,7 +45,7 @@ func (m machine) ask(t testing.TB, stdin io.Reader, args ...string) string {
 	hook.Env, hook.Dir, hook.Stdin, hook.Stderr = m.env, m.home, stdin, &stderr
 	out, _ := hook.Output()
 	if b, measures := t.(*testing.B); measures {
-		b.ReportMetric((hook.ProcessState.UserTime() + hook.ProcessState.SystemTime()).Seconds()*1000, "cpu-ms")
+		b.ReportMetric((hook.ProcessState.UserTime()+hook.ProcessState.SystemTime()).Seconds()*1000, "cpu-ms")
 	}
 	rule, _, _ := strings.Cut(strings.TrimPrefix(stderr.String(), "rmguard: ["), "]")
 	if code := hook.ProcessState.ExitCode(); code == 0 && len(out)+len(rule) > 0 || code != 0 && (code != 2 || !json.Valid(out)) {

@@ -105,16 +105,17 @@ func (j *judgement) removePersonal(v victim) {
 	}
 	loses := v.matched
 	if v.kind == paths.Dir || v.kind == paths.Hidden {
-		loses = j.effect.Recursive && !j.isEmptyFolder(v.path)
+		loses = j.effect.Recursive && !j.holdsNothing(v.path)
 	}
 	if loses && !j.isRegenerable(v.path, v.kind) {
 		j.refuse(rule.PersonalFolder, v.path, j.harm(v, "among the user's own files in "+j.os.Native(around.Path)), "Delete single files by name.")
 	}
 }
 
-func (p *Policy) isEmptyFolder(dir string) bool {
+// holdsNothing is true of a folder that is empty, or that only the command itself makes.
+func (p *Policy) holdsNothing(dir string) bool {
 	entries, err := p.m.List(dir, 1)
-	return err == nil && len(entries) == 0
+	return err == nil && len(entries) == 0 || p.m.Lstat(dir).Kind == paths.Absent
 }
 
 // doom notes something that should be saved for undo.

@@ -31,7 +31,7 @@ func acting(run handler) command { return command{kind: acts, run: run} }
 
 // lookup is the command table. It is a switch because a map would have to be built at every start.
 func lookup(name string) command {
-	for _, table := range [...]func(string) command{removers, runners, wrappers, builtins, textTools, windowsPrograms, interpreters} {
+	for _, table := range [...]func(string) command{removers, sidelines, runners, wrappers, builtins, textTools, windowsPrograms, interpreters} {
 		if row := table(name); row.kind != stateOnly || row.run != nil {
 			return row
 		}
@@ -57,18 +57,10 @@ func removers(name string) command {
 		return command{kind: acts, run: fd, needs: func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "xX") }}
 	case "rsync":
 		return acting(rsync)
-	case "tar", "gtar":
-		return command{kind: acts, run: tar, needs: func(arg string) bool { return arg == "--remove-files" }}
-	case "zip":
-		return command{kind: acts, run: zip, needs: func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "m") }}
-	case "gio":
-		return command{kind: acts, run: gio, needs: func(arg string) bool { return inSet("trash remove move", arg) }}
 	case "tee", "truncate", "touch", "chmod":
 		return acting(changeFiles)
 	case "sed", "gsed":
 		return command{kind: acts, run: sed, needs: func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.Contains(arg, "i") }}
-	case "ssh-keygen":
-		return acting(sshKeygen)
 	case "dd":
 		return acting(dd)
 	case "diskutil":
@@ -84,6 +76,8 @@ func runners(name string) command {
 	switch name {
 	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish":
 		return acting(shell)
+	case "at", "batch":
+		return acting(func(e *evaluator, c call) outcome { return shell(e, call{name: "sh", s: c.s}) })
 	case "eval":
 		return acting(eval)
 	case "source", ".":
@@ -112,12 +106,16 @@ func runners(name string) command {
 		return command{kind: acts, run: docker, needs: isRunOrExec}
 	case "kubectl", "oc":
 		return command{kind: acts, run: kubectl, needs: isRunOrExec}
+	case "chroot":
+		return acting(chroot)
 	case "ssh":
 		return acting(ssh)
 	case "npx", "bunx", "pnpx":
 		return acting(npx)
 	case "npm", "pnpm", "yarn":
 		return acting(packageManager)
+	case "run-s", "run-p", "npm-run-all":
+		return acting(runAll)
 	case "make", "gmake":
 		return acting(runMake)
 	}

@@ -124,6 +124,14 @@ func kubectl(e *evaluator, c call) outcome {
 	return unknownProgram(e, c)
 }
 
+func chroot(e *evaluator, c call) outcome {
+	if operands := leadingOptions(c.args, "").operands; len(operands) > 1 && len(operands[0]) > 0 && !operands[0].has(hole) && e.container == nil {
+		root := mount{e.absolute(c.s.cwd[0], operands[0]), "/"}
+		e.runElsewhere(&container{[]mount{root}}, plain("/"), c.s, func(s *state) { e.runArgv(operands[1:], s) })
+	}
+	return unknownProgram(e, c)
+}
+
 func ssh(e *evaluator, c call) outcome {
 	const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B"
 	if operands := leadingOptions(c.args, valued).operands; len(operands) > 0 {

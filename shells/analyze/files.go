@@ -24,6 +24,7 @@ type file struct {
 // move remembers where something came from, since deleting it in its new place loses the same thing.
 type move struct {
 	from, to string
+	pick     *shells.Selection // if set, what it selects in from went into the folder to
 	earlier  *move
 	n        int
 }

@@ -6,6 +6,7 @@ import (
 
 	"rmguard/shells"
 	"rmguard/shells/internal/inline"
+	"rmguard/shells/paths"
 )
 
 func runInline(e *evaluator, s *state) outcome {
@@ -58,7 +59,7 @@ func python(e *evaluator, c call) outcome {
 	o := leadingOptions(args, "-c -m -W -X")
 	if module, given := o.value("-m"); given {
 		e.announce(strings.Replace(module.argument(), "django", "django-admin", 1), o.operands, c.s)
-		return unknownProgram(e, c)
+		return e.runModule(module.argument(), call{args: o.operands, s: c.s})
 	}
 	if o.has("-V -h --version --help") {
 		return unknownProgram(e, c)
@@ -67,6 +68,20 @@ func python(e *evaluator, c call) outcome {
 		e.announce(e.baseName(o.operands[0]).argument(), o.operands[1:], c.s)
 	}
 	return e.interpret(shells.Python, o.values("-c"), o.operands, c.s)
+}
+
+// runModule is python -m. Only a module below the working folder is read.
+func (e *evaluator) runModule(module string, c call) outcome {
+	if module == "venv" || module == "virtualenv" {
+		return virtualEnvironment(e, c)
+	}
+	for _, suffix := range [...]string{".py", "/__main__.py"} {
+		file := plain(strings.ReplaceAll(module, ".", "/") + suffix)
+		if places := e.locate(c.s, file, true); len(places) > 0 && places[0].Kind == paths.File {
+			return e.interpret(shells.Python, nil, slices.Concat(list{file}, c.args), c.s)
+		}
+	}
+	return unknownProgram(e, c)
 }
 
 // announce shows the caller a script or module as the program that it is, such as manage.py.

@@ -153,6 +153,9 @@ func (x *expansion) method(variable syntax.Word, receiver value, name string, a 
 	if r := unbox[*record](first); r != nil && r.get(name) != nil {
 		return x.callValue(r.get(name), a)
 	}
+	if unbox[*function](first) != nil && inSet("invoke invokereturnasis call", strings.ToLower(name)) && x.dialect != shells.JavaScript {
+		return x.callValue(receiver, a)
+	}
 	if first.flagged(symbol) && len(first) == 1 {
 		if v := x.library(first[0].text+"."+name, a); v != nil {
 			return v

@@ -94,6 +94,9 @@ func (e *evaluator) programArguments(s *state, name string) value {
 // library calls a function by its dotted name. It returns nil for one that it does not know.
 func (x *expansion) library(name string, a arguments) value {
 	name = canonical(name)
+	if x.dialect == shells.PowerShell && strings.HasPrefix(name, "collections.") && strings.HasSuffix(name, ".new") {
+		return value{nil}
+	}
 	for _, table := range [...]func(string) libraryAction{deletingFunctions, fileFunctions, pathFunctions, processFunctions, plainFunctions} {
 		action := table(name)
 		if action == nil && x.dialect == shells.Ruby && !strings.Contains(name, ".") {
@@ -199,6 +202,8 @@ func pathFunctions(name string) libraryAction {
 		return func(x *expansion, a arguments) value { return a.get(0, "").each(x.dirName) }
 	case "os.path.basename", "path.basename", "file.basename", "basename", "io.path.getfilename":
 		return func(x *expansion, a arguments) value { return a.get(0, "").each(x.lastName) }
+	case "io.path.getfilenamewithoutextension":
+		return func(x *expansion, a arguments) value { return x.member(a.get(0, "").orNone(), "stem") }
 	case "path.extname", "file.extname", "io.path.getextension":
 		return func(x *expansion, a arguments) value { return x.member(a.get(0, "").orNone(), "extension") }
 	case "os.path.splitext":
@@ -230,6 +235,10 @@ func processFunctions(name string) libraryAction {
 		return startWords
 	case "eval":
 		return evaluateText
+	case "atexit.register":
+		return func(x *expansion, a arguments) value {
+			return x.callValue(a.get(0, ""), arguments{a.at[min(1, len(a.at)):], a.named}).orNone()
+		}
 	case "sys.exit", "exit", "quit", "os._exit", "process.exit", "deno.exit", "abort", "die", "raise", "croak":
 		return func(x *expansion, _ arguments) value {
 			x.exit(either(x.s))

@@ -108,6 +108,8 @@ func (x *expansion) member(object value, name string) value {
 
 func (x *expansion) memberOf(t text, name string) value {
 	switch r := unbox[*record](t); {
+	case r != nil && r.get(name) == nil && x.dialect == shells.PowerShell && inSet("keys values", strings.ToLower(name)):
+		return value{r.listed(strings.ToLower(name))}
 	case r != nil:
 		return r.get(name)
 	case isEnvironment(t):

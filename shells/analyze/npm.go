@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rmguard/shells"
+	"rmguard/shells/internal/pattern"
 	"rmguard/shells/jsonscan"
 	"rmguard/shells/paths"
 )
@@ -76,17 +77,44 @@ func packageManager(e *evaluator, c call) outcome {
 	})
 }
 
+// runAll is npm-run-all, whose arguments are patterns for the names of scripts.
+func runAll(e *evaluator, c call) outcome {
+	s := c.s
+	var scripts []Recipe
+	if dirs := e.workingFolders(s); len(dirs) > 0 {
+		_, _, scripts = e.nearestPackage(dirs[0], s)
+	}
+	for _, operand := range getopt(c.args, "").operands {
+		for _, script := range scripts {
+			if strings.Contains(operand.String(), "**") || strings.Count(operand.String(), ":") == strings.Count(script.Name, ":") {
+				if pattern.Match(operand.globbed().pattern(), script.Name) {
+					s = e.join(s, e.settle(e.start(plainList("npm", "run", script.Name), s)))
+				}
+			}
+		}
+	}
+	return unknownProgram(e, call{s: s})
+}
+
+// nearestPackage reads the package.json in a folder or above it. onDisk is "" if this command wrote the file.
+func (e *evaluator) nearestPackage(from string, s *state) (dir, onDisk string, scripts []Recipe) {
+	if dir = from; dir == "" {
+		return "", "", nil
+	}
+	for !e.os.IsRoot(dir) && e.disk(s).Lstat(e.os.Join(dir, "package.json")).Kind == paths.Absent {
+		dir = e.os.Parent(dir)
+	}
+	manifest, onDisk, _ := e.readFile(s, plain(e.os.Join(dir, "package.json")))
+	return dir, onDisk, PackageScripts(manifest.lead())
+}
+
 // runPackageScript runs a script of the nearest package.json, with its pre and post steps, in that file's folder.
 func (e *evaluator) runPackageScript(name string, args list, s *state) (o outcome, found bool) {
-	for _, dir := range e.workingFolders(s) {
-		for dir != "" && !e.os.IsRoot(dir) && e.disk(s).Lstat(e.os.Join(dir, "package.json")).Kind == paths.Absent {
-			dir = e.os.Parent(dir)
-		}
+	for _, cwd := range e.workingFolders(s) {
+		dir, onDisk, scripts := e.nearestPackage(cwd, s)
 		if dir == "" {
 			continue
 		}
-		manifest, onDisk, _ := e.readFile(s, plain(e.os.Join(dir, "package.json")))
-		scripts := PackageScripts(manifest.lead())
 		ran := success(s.with(func(s *state) { s.cwd = []text{plain(dir)} }))
 		for _, step := range [...]string{"pre" + name, name, "post" + name} {
 			i := slices.IndexFunc(scripts, func(script Recipe) bool { return script.Name == step })

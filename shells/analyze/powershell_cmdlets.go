@@ -3,6 +3,8 @@ package analyze
 import (
 	"slices"
 	"strings"
+
+	"rmguard/shells/paths"
 )
 
 // cmdlet is a row of PowerShell's command table. Its sets of parameters are in lower case, without dashes.
@@ -130,9 +132,17 @@ func readingCmdlets(name string) cmdlet {
 	case "set-variable":
 		return cmdlet{setVariable, false, "name value", "scope option", "force"}
 	case "get-command":
-		return cmdlet{run: func(e *evaluator, c cmdletCall) outcome { return which(e, call{args: c.get("name").members(), s: c.s}) }, positional: "name"}
+		return cmdlet{run: getCommand, positional: "name"}
 	}
 	return cmdlet{}
+}
+
+func getCommand(e *evaluator, c cmdletCall) outcome {
+	names := c.get("name").members()
+	if cmdlets(cmdletName(strings.ToLower(names.first().lead()), e.os == paths.Windows)).run != nil {
+		return success(e.print(c.s, names[0]))
+	}
+	return which(e, call{args: names, s: c.s})
 }
 
 const (

@@ -30,10 +30,10 @@ func (e *evaluator) deleteMoved(s *state, target shells.Target, effect shells.Ef
 	for m := s.moves; m != nil && target.Path != "" && e.spend(1); m = m.earlier {
 		effect.Target = target
 		switch {
-		case e.os.Within(target.Path, m.to) && len(target.Path) >= len(m.to):
+		case m.pick == nil && e.os.Within(target.Path, m.to) && len(target.Path) >= len(m.to):
 			effect.Target.Path = m.from + target.Path[len(m.to):]
 		case e.os.Within(m.to, target.Path) && effect.Recursive && !target.Inside && (target.Pick == nil || target.Pick.Empties("", true)):
-			effect.Target = shells.Target{Path: m.from}
+			effect.Target = shells.Target{Path: m.from, Pick: m.pick, Matched: m.pick != nil}
 		default:
 			continue
 		}
@@ -114,48 +114,6 @@ func moveToTrash(e *evaluator, c call) outcome {
 		e.affect(c.s, operand, shells.Effect{Kind: shells.Move, Recursive: true}, false)
 	}
 	return either(c.s)
-}
-
-func gio(e *evaluator, c call) outcome {
-	rest := call{name: "mv", args: c.args[min(1, len(c.args)):], s: c.s}
-	switch c.args.first().lead() {
-	case "trash":
-		return moveToTrash(e, rest)
-	case "remove":
-		return removeSingly(e, rest)
-	case "move":
-		return transfer(e, rest)
-	}
-	return unknownProgram(e, c)
-}
-
-func zip(e *evaluator, c call) outcome {
-	args := c.args
-	if end := args.indexOf("-x", "-i", "--exclude", "--include"); end >= 0 {
-		args = args[:end]
-	}
-	if o := getopt(args, "-b -n -t -P"); o.has("-m --move") && len(o.operands) > 0 {
-		moveToTrash(e, call{args: o.operands[1:], s: c.s})
-	}
-	return unknownProgram(e, c)
-}
-
-func tar(e *evaluator, c call) outcome {
-	if c.args.indexOf("--remove-files") < 0 || len(c.args) == 0 {
-		return unknownProgram(e, c)
-	}
-	args := slices.Clone(c.args)
-	if !strings.HasPrefix(args[0].lead(), "-") {
-		args[0] = concat(plain("-"), args[0])
-	}
-	o, s := getopt(args, "-f -C -T -X --file --directory --exclude --files-from"), c.s
-	for _, dir := range o.values("-C --directory") {
-		s = e.enter(s, dir, false).ok
-	}
-	for _, operand := range o.operands {
-		e.affect(s, operand, shells.Effect{Kind: shells.Move, Recursive: true}, false)
-	}
-	return unknownProgram(e, c)
 }
 
 func rsync(e *evaluator, c call) outcome {

@@ -188,7 +188,7 @@ func (e *evaluator) join(a, b *state) *state {
 		mine, _ := a.vars.get(name)
 		theirs, _ := b.vars.get(name)
 		if !mine.value.same(theirs.value) || mine.exported != theirs.exported {
-			joined := rejoined(e.get(a, name), e.get(b, name)).each(adopted)
+			joined := defaulted(rejoined(e.get(a, name), e.get(b, name))).each(adopted)
 			e.spend(joined.weight())
 			s.vars = s.vars.with(name, variable{value: joined, exported: mine.exported || theirs.exported})
 		}
@@ -207,6 +207,16 @@ func (e *evaluator) join(a, b *state) *state {
 	s.options = a.options&b.options | (a.options|b.options)&dotGlob
 	s.murky, s.busy = a.murky || b.murky, a.busy || b.busy
 	return &s
+}
+
+// defaulted gives [ -z "$X" ] && X=build the value of ${X:-build}: a variable that is not set takes the default.
+func defaulted(v value) value {
+	for i := 0; len(v) == 2 && i < 2; i++ {
+		if tested, other := v[i].first(), v[1-i].first(); len(tested) == 1 && tested.flagged(presumed) && len(other) > 0 && !other.flagged(unset) {
+			return value{v[1-i]}
+		}
+	}
+	return v
 }
 
 // adopted clears the mark of a variable that nothing can have set, since one branch did.

@@ -45,7 +45,8 @@ const (
 	// leftover marks a wildcard or search whose matches were taken one by one, so that it stands only for an arbitrary
 	// name. Whatever happens to it happens with no name filter.
 	leftover
-	symbol // a hole for a module, type or global, whose dotted name is its text
+	symbol   // a hole for a module, type or global, whose dotted name is its text
+	presumed // a hole for an unset variable, on the branch where a test finds it set
 )
 
 func plain(s string) text {
@@ -147,7 +148,11 @@ func (t text) notEmpty() text {
 	if !t.mayBeEmpty() || len(t) == 0 {
 		return t
 	}
-	return someName(t[0].text)
+	name := someName(t[0].text)
+	if t.flagged(unset) {
+		name[0].flags |= presumed
+	}
+	return name
 }
 
 func (t text) size() (n int) {

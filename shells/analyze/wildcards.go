@@ -251,7 +251,7 @@ func (e *evaluator) searches(s *state, root text, pick shells.Selection, follow 
 		for _, target := range e.targets(s, root, follow) {
 			below := pick
 			below.Shown, _ = root.path()
-			if target.Note != "" || below.Shown == "" {
+			if target.Note != "" && e.container == nil || below.Shown == "" {
 				below.Shown = target.Path
 			}
 			target.Pick = nil

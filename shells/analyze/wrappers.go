@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,8 +41,29 @@ func (e *evaluator) runWrapped(row command, c call) outcome {
 		for _, dir := range o.values(row.chdir) {
 			s = e.enter(s, dir, false).ok
 		}
+		if c.name == "sudo" && s != nil {
+			s = e.afterSudo(o, s)
+		}
 		return e.runWithPairs(o.operands, s)
 	})
+}
+
+// afterSudo is the state that sudo gives its command: without what the caller has exported, and for a login in the
+// other user's home.
+func (e *evaluator) afterSudo(o options, caller *state) *state {
+	s := caller
+	caller.vars.differences(nil, func(name string) {
+		if v, _ := caller.vars.get(name); v.exported && !o.has("-E --preserve-env") && !inSet("HOME PATH", name) {
+			s = s.bind(name, variable{value: v.value})
+		}
+	})
+	user, _ := o.value("-u --user")
+	if o.has("-i --login") && e.container == nil {
+		if home := e.Machine.HomeOf(cmp.Or(user.String(), "root")); home != "" {
+			return e.enter(s, plain(home), false).ok
+		}
+	}
+	return s
 }
 
 // runWithPairs runs a command that may start with NAME=value words.

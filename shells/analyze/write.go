@@ -96,10 +96,15 @@ func (e *evaluator) move(s *state, from, to text) *state {
 	}
 	targets := e.affect(s, from, effect, false)
 	if len(targets) != 1 || len(dests) != 1 || targets[0].Path == "" || targets[0].Pick != nil || targets[0].Inside || targets[0].Kind == paths.Absent {
+		for _, target := range targets {
+			if target.Pick != nil && target.Path != "" && len(dests) == 1 {
+				s = s.with(func(s *state) { s.moves = &move{target.Path, dests[0].Path, target.Pick, s.moves, s.moves.count() + 1} })
+			}
+		}
 		return e.recordSweeps(s, targets)
 	}
 	s = e.record(e.copy(s, from, to, false), targets[0].Path, file{unsure: true})
-	return s.with(func(s *state) { s.moves = &move{targets[0].Path, dests[0].Path, s.moves, s.moves.count() + 1} })
+	return s.with(func(s *state) { s.moves = &move{targets[0].Path, dests[0].Path, nil, s.moves, s.moves.count() + 1} })
 }
 
 // changeFiles is tee, truncate, touch and chmod.
@@ -136,13 +141,4 @@ func sed(e *evaluator, c call) outcome {
 		}
 	}
 	return either(e.printUnknown(c.s))
-}
-
-// sshKeygen writes over a key when it makes one and is fed the answer to its question.
-func sshKeygen(e *evaluator, c call) outcome {
-	o := getopt(c.args, "-t -b -C -N -f -P -a -m -O -F -R -E -I -s -n -V -Y")
-	if name, given := o.value("-f"); given && e.stdin != nil && !o.has("-y -l -p -c -e -i -F -R -H -s -Y -L -B") {
-		e.emitWrite(c.s, name, unknown("a new key"), false)
-	}
-	return unknownProgram(e, c)
 }

@@ -58,18 +58,19 @@ func (p *parser) scriptBody(f *syntax.Function) {
 }
 
 // attributes reads what stands in brackets before a parameter.
-func (p *parser) attributes() (isSwitch bool) {
+func (p *parser) attributes() (isSwitch, isPiped bool) {
+	start := p.Pos
 	for p.skipLines(); p.Sees("["); p.skipLines() {
 		isSwitch = p.typeName() == "switch" || isSwitch
 	}
-	return isSwitch
+	return isSwitch, strings.Contains(strings.ToLower(p.Src[start:p.Pos]), "valuefrompipeline")
 }
 
 // parameters reads a list of them. A switch is told apart by its default, which is False.
 func (p *parser) parameters() (params []syntax.Parameter) {
 	p.expect("(")
 	for p.skipLines(); !p.Take(")"); p.skipLines() {
-		isSwitch := p.attributes()
+		isSwitch, isPiped := p.attributes()
 		if !p.atVariable() {
 			p.unexpected()
 		}
@@ -85,6 +86,9 @@ func (p *parser) parameters() (params []syntax.Parameter) {
 		if isSwitch {
 			off := syntax.Text("False")
 			param.Default = &off
+		} else if isPiped && param.Default == nil {
+			piped := variableNamed(p.From(p.Pos), "input")
+			param.Default = &piped
 		}
 		params = append(params, param)
 		p.skipLines()
