@@ -62,7 +62,7 @@ func (j *judgement) removeFromGuard(v victim) {
 
 // removeAboveGuard comes after the other rules, which say better what is at stake, and holds whatever they allow.
 func (j *judgement) removeAboveGuard(v victim) {
-	if v.kind != paths.Dir {
+	if v.kind != paths.Dir || !j.applies(rule.SelfProtection) {
 		return
 	}
 	if j.holds(v.path, j.world.guard) && j.m.Lstat(j.world.guard).Kind != paths.Absent {

@@ -56,8 +56,12 @@ func (m *memo[K, V]) get(key K, ask func(K) V) V {
 
 func (c *cached) Lstat(path string) Info { return c.infos.get(path, c.lstat) }
 
-// lstat needs no system call for a plain name that the home's listing lacks, as most standard folders are.
+// lstat needs no system call below a missing folder, nor for a plain name that the home's listing lacks, as most
+// standard folders are.
 func (c *cached) lstat(path string) Info {
+	if parent, known := c.infos[path[:max(strings.LastIndexByte(path, '/'), 0)]]; known && parent.Kind == Absent && !c.OS().IsRoot(c.OS().Parent(path)) {
+		return Info{}
+	}
 	if c.inHome != nil && len(path) > len(c.home)+1 && path[len(c.home)] == '/' && strings.HasPrefix(path, c.home) {
 		name, _, _ := strings.Cut(path[len(c.home)+1:], "/")
 		mayBe := func(entry Entry) bool { return strings.EqualFold(entry.Name, name) || !isASCII(entry.Name) }
