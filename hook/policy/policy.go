@@ -31,7 +31,7 @@ type Policy struct {
 }
 
 // maxEntries bounds the entries that are looked at to see what the searches of one command match.
-const maxEntries = 300_000
+const maxEntries = 200_000
 
 // New makes a policy. It does not touch the disk.
 func New(m paths.Machine, settings config.Config, where Where) *Policy {
@@ -89,6 +89,7 @@ type judgement struct {
 	Ruling
 	effect      *shells.Effect
 	recoverable bool
+	required    int // how many of Doomed must be saved
 }
 
 // applies reports whether a rule is in force for this effect. Real scripts are full of what cannot be worked out, so

@@ -132,7 +132,15 @@ func (j *judgement) doomWhole(v victim) {
 		return
 	}
 	many := isFolder || j.effect.Target.Pick != nil && j.effect.Target.Pick.Empties("", false)
-	j.Doomed = append(j.Doomed, Doomed{v.path, many && j.mustSave(v.path)})
+	doomed := Doomed{v.path, many && j.mustSave(v.path)}
+	// One name past the budget is enough to make the save report it.
+	if len(j.Doomed) > j.config.Limits.UndoSaveFiles && (!doomed.MustSave || j.required > j.config.Limits.UndoSaveFiles) {
+		j.Unlisted = true
+		return
+	}
+	if j.Doomed = append(j.Doomed, doomed); doomed.MustSave {
+		j.required++
+	}
 }
 
 func (j *judgement) mustSave(path string) bool {

@@ -59,7 +59,7 @@ func (j *judgement) selection(root string, pick *shells.Selection) {
 		}
 		return !goes && j.Refusal == nil && (v.kind == paths.Link || v.kind == paths.Dir && worthEntering(v.path))
 	})
-	if j.Unlisted = !complete; !complete && j.effect.Kind == shells.Delete && j.mustSave(root) && !j.isScratchFolder(root) {
+	if j.Unlisted = j.Unlisted || !complete; !complete && j.effect.Kind == shells.Delete && j.mustSave(root) && !j.isScratchFolder(root) {
 		j.refuse(rule.TooBigToUndo, root, "would search more of "+j.os.Native(root)+" than can be checked and saved first", "Search a smaller folder.")
 	}
 }
