@@ -10,6 +10,7 @@ import (
 const (
 	maxCommits   = 500
 	maxPathspecs = 100
+	maxGlance    = 20
 )
 
 // commit is a commit with its changes, in a form that does not depend on where in the files they were made.
@@ -64,7 +65,9 @@ func (r *repository) changes(sub string, args ...string) []commit {
 // unmerged returns the commits of a revision whose changes the other refs lack. They may have them as the same
 // commits, as copies of each, or squashed into one.
 func (r *repository) unmerged(revision string, others, picks []string) []commit {
+	glance := r.startGlance(revision, others)
 	own := r.changes("log", slices.Concat([]string{revision, "--not"}, others, []string{"--"})...)
+	touched := r.judge.require(glance)
 	var picked, names []string
 	for _, pick := range picks {
 		picked = append(picked, strings.Fields(r.ask("rev-list", "--ignore-missing", "--no-walk", pick, "--"))...)
@@ -78,6 +81,9 @@ func (r *repository) unmerged(revision string, others, picks []string) []commit 
 	}
 	for _, c := range own {
 		names = append(names, c.names...)
+	}
+	if !mayTouch(touched, names) {
+		return lost
 	}
 	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > maxPathspecs {
 		names = nil
@@ -98,6 +104,22 @@ func (r *repository) unmerged(revision string, others, picks []string) []commit 
 		}
 	}
 	return lost
+}
+
+// startGlance asks which files the latest commits of the other refs touch. It runs beside the first question, and
+// often saves the wait for a second.
+func (r *repository) startGlance(revision string, others []string) *query {
+	options := []string{
+		"-c", "log.follow=false", "-c", "core.quotePath=true", "log", "--no-merges", "--root", "--name-only", "--no-renames",
+		"--no-color", "--no-show-signature", "--ignore-missing", "--format=%x00", "--max-count=" + strconv.Itoa(maxGlance),
+	}
+	return r.start(slices.Concat(options, others, []string{"^" + revision, "--"})...)
+}
+
+// mayTouch is false if a glance saw all the commits, and none of them changes any of the files.
+func mayTouch(glance string, names []string) bool {
+	return strings.Count(glance, "\x00") == maxGlance ||
+		slices.ContainsFunc(strings.Split(glance, "\n"), func(name string) bool { return slices.Contains(names, unquote(name)) })
 }
 
 // forkPoints returns the commits from which a squash of the revision may have been measured: where its own commits
