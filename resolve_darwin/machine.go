@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rmguard/internal/unixdisk"
 	"rmguard/shells/paths"
+	"rmguard/shells/paths/unixdisk"
 )
 
 var errInCloud = errors.New("stored only in the cloud")

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rmguard/internal/unixdisk"
 	"rmguard/shells/paths"
+	"rmguard/shells/paths/unixdisk"
 )
 
 // Machine is the computer that the program runs on.

@@ -20,8 +20,10 @@ func goList(t *testing.T, system string, args ...string) string {
 	return string(out)
 }
 
+const realDisk = "shells/paths/unixdisk"
+
 // The layers, lowest first. A package belongs to the longest prefix that it has.
-var layers = []string{"shells/paths", "internal/unixdisk", "resolve_", "shells", "shells/analyze", "hook/", "hook/policy", "hook", "cmd", "scripts"}
+var layers = []string{"shells/paths", "shells", "shells/analyze", realDisk, "resolve_", "hook/", "hook/policy", "hook", "cmd", "scripts"}
 
 func layerOf(importPath string) (layer int) {
 	longest := 0
@@ -40,7 +42,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			if layerOf(imported) > layerOf(names[0]) {
 				t.Errorf("%s imports %s, which is above it", names[0], imported)
 			}
-			if strings.HasPrefix(names[0], "rmguard/shells") && (imported == "os" || imported == "syscall" || strings.HasPrefix(imported, "os/")) {
+			if layerOf(names[0]) < slices.Index(layers, realDisk) && (imported == "os" || imported == "syscall" || strings.HasPrefix(imported, "os/")) {
 				t.Errorf("%s imports %s, instead of asking its Machine", names[0], imported)
 			}
 			if strings.HasPrefix(imported, "rmguard/resolve_") && names[0] != "rmguard/cmd/internal/host" {
