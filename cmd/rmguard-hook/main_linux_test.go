@@ -34,7 +34,7 @@ func newMachine(t testing.TB) machine {
 }
 
 func (m machine) payload(command string) string {
-	quoted, _ := json.MarshalNoEscape(command)
+	quoted, _ := json.Marshal(command)
 	return fmt.Sprintf(`{"session_id":"1","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":%s}}`, m.app, quoted)
 }
 

@@ -58,7 +58,7 @@ func TestWindowsDrivesSharesAndDevices(t *testing.T) {
 	d.Setenv("=E:", `E:\last`)
 	d.Setenv("ComputerName", "DESK")
 	d.Link("C:/share", `\\nas\files`)
-	d.Link("C:/Users/dev/sibling", `..\other`)
+	d.Link("C:/Users/dev/sibling", `..\guest`)
 	d.Link("C:/Users/dev/rooted", `\Users`)
 	d.Link("C:/junction", `\??\D:\data`)
 	for _, c := range []struct {
@@ -70,11 +70,11 @@ func TestWindowsDrivesSharesAndDevices(t *testing.T) {
 		{"E:", "E:/last", paths.Dir},
 		{`Q:\x`, "Q:/x", paths.Absent},
 		{`\share\a`, "//nas/files/a", paths.Hidden},
-		{"sibling", "C:/Users/other", paths.Absent},
+		{"sibling", "C:/Users/guest", paths.Absent},
 		{"rooted", "C:/Users", paths.Dir},
 		{`\junction`, "D:/data", paths.Dir},
 		{`\\desk\c$\users`, "C:/Users", paths.Dir},
-		{`\\other\c$\users`, "//other/c$/users", paths.Hidden},
+		{`\\server\c$\users`, "//server/c$/users", paths.Hidden},
 		{`\\?\Volume{1}`, "//./Volume{1}", paths.BlockDevice},
 		{`\\?\GLOBALROOT\Device\Harddisk0\Partition1`, "//./GLOBALROOT/Device/Harddisk0/Partition1", paths.BlockDevice},
 		{`\\?\GLOBALROOT\Device\HarddiskVolume3\Users`, "//./GLOBALROOT/Device/HarddiskVolume3/Users", paths.Hidden},

@@ -101,7 +101,7 @@ func escapedAtom(c string) string {
 }
 
 func (t *translator) repeated(atom string) string {
-	kind := ""
+	var kind string
 	switch {
 	case strings.HasPrefix(t.expr, "*"):
 		t.expr, kind = t.expr[1:], "*"

@@ -1,6 +1,7 @@
 package memdisk
 
 import (
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -33,10 +34,10 @@ func (d *Disk) HomeOf(user string) string {
 }
 
 func (d *Disk) Lstat(path string) paths.Info {
-	switch n, _, err := d.find(path); err { //nolint:errorlint // find wraps nothing
-	case nil:
+	switch n, _, err := d.find(path); {
+	case err == nil:
 		return n.Info
-	case fs.ErrPermission:
+	case errors.Is(err, fs.ErrPermission):
 		return paths.Info{Kind: paths.Hidden}
 	}
 	return paths.Info{}
