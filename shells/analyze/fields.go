@@ -47,6 +47,9 @@ type splitter struct {
 }
 
 func (f *splitter) add(c chunk) {
+	if c.flags &^= unquoted; c.kind == hole && !c.holds {
+		c.flags |= unquoted
+	}
 	f.current = append(f.current, c)
 	f.started = f.started || c.holds || c.kind != literal || c.text != ""
 }

@@ -24,6 +24,8 @@ func changeFolder(e *evaluator, c call) (o outcome) {
 		dests = one(unknown("the folder stack"))
 	case dest.is("-"):
 		dests = e.get(c.s, "OLDPWD")
+	case dest.mayVanish() && c.name != "pushd" && e.script == "":
+		dests = one(dest).or(e.get(c.s, "HOME"))
 	default:
 		dests = one(dest)
 	}

@@ -31,7 +31,7 @@ func addCases(f *testing.F) {
 // FuzzPrefilter shows that whatever the prefilter passes has no effect.
 func FuzzPrefilter(f *testing.F) {
 	addCases(f)
-	for _, command := range []string{`ls -la "a b" | grep 'rm -rf' 2>&1 && git status; A=1 find . -name x >/dev/null`, `Get-ChildItem $HOME | Select-Object Name; git log`, `dir /s "a b" & echo x 2>nul `} {
+	for _, command := range []string{`ls -la "a b" | grep 'rm -rf' 2>&1 && git status; A=1 find . -name x >/dev/null`, `Get-ChildItem $HOME | Select-Object Name; git log`, `dir /s "a b" & echo x 2>nul `, `0 Rm$0[0`, `0 "Rm$a[0"`} {
 		for dialect := range uint8(4) {
 			f.Add(command, dialect, dialect > 1)
 		}

@@ -123,11 +123,18 @@ func makeFolders(x *expansion, a arguments) value {
 	return a.get(0, pathNames).orNone()
 }
 
-// changeDirectory throws when it fails, except in Perl.
+// changeDirectory throws when it fails, except in Perl. Perl and Ruby go home when they are given no folder.
 func changeDirectory(x *expansion, a arguments) value {
 	var o outcome
 	before := x.s
-	for _, dir := range a.get(0, pathNames).texts() {
+	dirs := a.get(0, pathNames).texts()
+	switch {
+	case len(a.at) == 0 && len(dirs) == 0 && (x.dialect == shells.Perl || x.dialect == shells.Ruby):
+		dirs = x.get(before, "HOME").members()
+	case len(dirs) == 0:
+		o = failure(before)
+	}
+	for _, dir := range dirs {
 		o = x.merge(o, x.enter(before, dir, false))
 	}
 	if x.s = o.ok; x.dialect == shells.Perl && !x.tested {

@@ -69,6 +69,9 @@ func (x *expansion) param(p *syntax.Param) value {
 				v = v.or(fallback)
 			}
 		}
+		if p.Op == syntax.Require && mayBeAbsent {
+			x.mayAbort()
+		}
 		if v == nil {
 			x.exit(failure(x.s))
 			x.s = nil
@@ -102,9 +105,12 @@ func (x *expansion) requireSet(p *syntax.Param, v value) (kept value) {
 	for _, l := range v {
 		if len(l) == 1 && l[0].flagged(unset) {
 			l = list{l[0].notEmpty()}
+			x.mayAbort()
 		}
 		if len(l) > 0 || selectsAll(p) {
 			kept = append(kept, l)
+		} else {
+			x.mayAbort()
 		}
 	}
 	if kept == nil {
@@ -112,6 +118,13 @@ func (x *expansion) requireSet(p *syntax.Param, v value) (kept value) {
 		x.s = nil
 	}
 	return kept
+}
+
+// mayAbort notes that the shell may end here. That matters in a substitution, whose parent goes on without its output.
+func (x *expansion) mayAbort() {
+	if x.captured && x.script == "" {
+		x.exit(failure(x.s))
+	}
 }
 
 func isName(name string) bool {

@@ -151,6 +151,7 @@ const (
 func (p *Prefilter) word() (string, wordShape) {
 	src, shape, quotes := p.rest, bareWord, 0
 	var quote byte
+	afterDollar := false // in zsh a [ then starts a subscript
 	i := 0
 	for ; i < len(src) && (quote != 0 || !endsPlainWord(src[i])); i++ {
 		switch c := src[i]; {
@@ -168,7 +169,8 @@ func (p *Prefilter) word() (string, wordShape) {
 			if shape = expandingWord; i+1 < len(src) && strings.IndexByte("({['$\\", src[i+1]) >= 0 && (quote == 0 || src[i+1] != '\'') {
 				return "", unreadWord
 			}
-		case c == '`', quote == 0 && strings.IndexByte("()<>", c) >= 0:
+			afterDollar = true
+		case c == '`', c == '[' && afterDollar, quote == 0 && strings.IndexByte("()<>", c) >= 0:
 			return "", unreadWord
 		case quote == 0 && strings.IndexByte("*?[{}~", c) >= 0:
 			shape = expandingWord

@@ -34,7 +34,7 @@ const (
 // object is a boxed value. Each front end has its own kinds.
 type object interface{ isObject() }
 
-type pieceFlags uint8
+type pieceFlags uint16
 
 const (
 	nonEmpty pieceFlags = 1 << iota // of a hole
@@ -47,6 +47,7 @@ const (
 	leftover
 	symbol   // a hole for a module, type or global, whose dotted name is its text
 	presumed // a hole for an unset variable, on the branch where a test finds it set
+	unquoted // a hole that makes no argument at all if it is empty
 )
 
 func plain(s string) text {
@@ -141,6 +142,11 @@ func (t text) withFlag(flag pieceFlags) text {
 
 func (t text) mayBeEmpty() bool {
 	return !slices.ContainsFunc(t, func(p piece) bool { return p.kind != hole || p.flags&nonEmpty != 0 })
+}
+
+// mayVanish reports whether an argument may be missing altogether, as $DIR is when it is empty and "$DIR" is not.
+func (t text) mayVanish() bool {
+	return t.mayBeEmpty() && len(t) > 0 && !slices.ContainsFunc(t, func(p piece) bool { return p.flags&unquoted == 0 })
 }
 
 // notEmpty is t where it is known not to be empty.
