@@ -34,10 +34,7 @@ const (
 // Effects returns everything that the command may do, on any branch that can run.
 func Effects(in Input) []shells.Effect {
 	e := &evaluator{Input: in, os: in.Machine.OS(), steps: commandSteps + 2*len(in.Command), scriptSteps: allScriptSteps, entries: maxSearchEntries}
-	start := &state{cwd: []text{plain(in.Cwd)}, args: value{nil}}
-	if in.Cwd == "" {
-		start.cwd = []text{someName("the working folder")}
-	}
+	start := &state{cwd: e.startFolder(), args: value{nil}}
 	e.script, e.zero = in.Script, plain("bash")
 	if in.Script != "" {
 		e.zero = plain(in.Script)
@@ -55,6 +52,13 @@ func Effects(in Input) []shells.Effect {
 		e.unreadable(source, "it takes too many steps to work out")
 	}
 	return e.effects
+}
+
+func (e *evaluator) startFolder() []text {
+	if e.Cwd == "" {
+		return []text{someName("the working folder")}
+	}
+	return []text{plain(e.Cwd)}
 }
 
 func (e *evaluator) runProgram(source string, s *state) {

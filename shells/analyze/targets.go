@@ -41,7 +41,7 @@ type finder struct {
 }
 
 func (f *finder) add(t text, model shells.Target) {
-	if len(t) == 0 || t.has(boxed) || !f.spend(1) {
+	if len(t) == 0 || t.has(boxed) || !f.spend(1+t.size()/1024) {
 		return
 	}
 	model.Matched = model.Matched || t.isMany() || t.flagged(matched)
@@ -100,7 +100,7 @@ func (f *finder) addFrom(cwd, t text, model shells.Target) {
 		dir = f.Cwd
 	case !known || !f.host:
 		model.UnknownCwd = cwd[0].kind == hole && !t.has(hole)
-		f.add(concat(cwd, plain("/"), t), model)
+		f.addJoined(concat(cwd, plain("/"), t), model)
 		return
 	case len(f.s.cwd) > 1 && !f.isRooted(t) && model.Note == "":
 		model.Note = "an earlier `cd` may fail or be skipped, so this can run in " + f.os.Native(dir)
@@ -126,6 +126,17 @@ func (f *finder) addFrom(cwd, t text, model shells.Target) {
 	} else {
 		f.addWildcard(root.Path, rest.split(f.separators()), model)
 	}
+}
+
+// addJoined adds a path that already starts with its working folder. If that folder turns out to be relative, as ${X}name
+// does when X is empty, it must not be joined to itself again.
+func (f *finder) addJoined(t text, model shells.Target) {
+	s := f.s
+	if t[0].kind == hole {
+		f.s = s.with(func(s *state) { s.cwd = f.startFolder() })
+	}
+	f.add(t, model)
+	f.s = s
 }
 
 func (f *finder) addPath(dir, typed string, model shells.Target) {
