@@ -125,7 +125,7 @@ func TestCachedAsksOnce(t *testing.T) {
 }
 
 func FuzzResolve(f *testing.F) {
-	for _, seed := range []string{"", "loop/x", "up/..", `\\?\UNC\a`, `\\.\`, "//?/", `\\a\..`, "D:..", `\??\C:\a.`, "/.resolve", `\\.\..\..`} {
+	for _, seed := range []string{"", "loop/x", "up/..", `\\?\UNC\a`, `\\.\`, "//?/", `\\a\..`, "D:..", `\??\C:\a.`, "/.resolve", `\\.\..\..`, `\\.\UNC\`, `\\?\UNC\\a`} {
 		f.Add(seed)
 	}
 	var disks []*memdisk.Disk

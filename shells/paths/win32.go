@@ -82,8 +82,8 @@ func splitWindowsRoot(p string) (root, rest string) {
 		switch {
 		case more && len(device) == 2 && hasDrive(device):
 			return driveRoot(device[0]), rest
-		case strings.EqualFold(device, "UNC"):
-			return splitShare(rest)
+		case strings.EqualFold(device, "UNC") && strings.Trim(rest, "/") != "":
+			return splitShare(strings.TrimLeft(rest, "/"))
 		}
 		return devicePrefix + device, rest
 	case strings.HasPrefix(p, "//"):
