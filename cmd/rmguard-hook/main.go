@@ -34,8 +34,6 @@ func main() {
 	answer(guard.Run(standardInput()))
 }
 
-func startTimer() { time.AfterFunc(time.Until(deadline), giveUp) }
-
 func giveUp() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) }
 
 // answer ends the process with the first reply to arrive.
