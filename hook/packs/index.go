@@ -20,7 +20,7 @@ func packsFor(name string) string {
 		return "azure-storage"
 	case "bq":
 		return "bigquery"
-	case "borg", "borgmatic":
+	case "borg", "borg2", "borgbackup", "borgmatic":
 		return "borg"
 	case "btrfs":
 		return "btrfs"
