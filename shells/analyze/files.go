@@ -29,6 +29,10 @@ type move struct {
 	n        int
 }
 
+func (s *state) withMove(from shells.Target, to string) *state {
+	return s.with(func(s *state) { s.moves = &move{from.Path, to, from.Pick, s.moves, s.moves.count() + 1} })
+}
+
 func (m *move) count() int {
 	if m == nil {
 		return 0

@@ -85,11 +85,11 @@ func runAll(e *evaluator, c call) outcome {
 		_, _, scripts = e.nearestPackage(dirs[0], s)
 	}
 	for _, operand := range getopt(c.args, "").operands {
+		typed, glob := operand.String(), operand.globbed().pattern()
+		anyDepth, depth := strings.Contains(typed, "**"), strings.Count(typed, ":")
 		for _, script := range scripts {
-			if strings.Contains(operand.String(), "**") || strings.Count(operand.String(), ":") == strings.Count(script.Name, ":") {
-				if pattern.Match(operand.globbed().pattern(), script.Name) {
-					s = e.join(s, e.settle(e.start(plainList("npm", "run", script.Name), s)))
-				}
+			if (anyDepth || strings.Count(script.Name, ":") == depth) && pattern.Match(glob, script.Name) {
+				s = e.join(s, e.settle(e.start(plainList("npm", "run", script.Name), s)))
 			}
 		}
 	}

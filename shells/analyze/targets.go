@@ -45,7 +45,7 @@ func (f *finder) add(t text, model shells.Target) {
 		return
 	}
 	model.Matched = model.Matched || t.isMany() || t.flagged(matched)
-	if i := slices.IndexFunc(t, mayVanish); i >= 0 {
+	if i := slices.IndexFunc(t, piece.mayBeEmpty); i >= 0 {
 		f.addWithHolesEmpty(t, t[i], model)
 		t = t.withFlag(nonEmpty)
 	}
@@ -67,15 +67,13 @@ func (f *finder) add(t text, model shells.Target) {
 	}
 }
 
-func mayVanish(p piece) bool { return p.kind == hole && p.flags&nonEmpty == 0 }
-
 // addWithHolesEmpty adds what is left when the unknown parts are empty. In a script on disk that is judged only for
 // "$X"/* where nothing can have set X.
 func (f *finder) addWithHolesEmpty(t text, first piece, model shells.Target) {
 	if f.script != "" && (!t[0].isOrphan() || len(t) < 3 || !t[1:2].is("/") || t[2].kind != wildcard || t[1:].has(hole)) {
 		return
 	}
-	rest := concat(slices.DeleteFunc(slices.Clone(t), mayVanish))
+	rest := concat(slices.DeleteFunc(slices.Clone(t), piece.mayBeEmpty))
 	if first.flags&unset != 0 {
 		model.Note = "`" + first.text + "` is not set"
 	} else {

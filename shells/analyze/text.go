@@ -140,8 +140,10 @@ func (t text) withFlag(flag pieceFlags) text {
 	return t
 }
 
+func (p piece) mayBeEmpty() bool { return p.kind == hole && p.flags&nonEmpty == 0 }
+
 func (t text) mayBeEmpty() bool {
-	return !slices.ContainsFunc(t, func(p piece) bool { return p.kind != hole || p.flags&nonEmpty != 0 })
+	return !slices.ContainsFunc(t, func(p piece) bool { return !p.mayBeEmpty() })
 }
 
 // mayVanish reports whether an argument may be missing altogether, as $DIR is when it is empty and "$DIR" is not.

@@ -98,13 +98,13 @@ func (e *evaluator) move(s *state, from, to text) *state {
 	if len(targets) != 1 || len(dests) != 1 || targets[0].Path == "" || targets[0].Pick != nil || targets[0].Inside || targets[0].Kind == paths.Absent {
 		for _, target := range targets {
 			if target.Pick != nil && target.Path != "" && len(dests) == 1 {
-				s = s.with(func(s *state) { s.moves = &move{target.Path, dests[0].Path, target.Pick, s.moves, s.moves.count() + 1} })
+				s = s.withMove(target, dests[0].Path)
 			}
 		}
 		return e.recordSweeps(s, targets)
 	}
 	s = e.record(e.copy(s, from, to, false), targets[0].Path, file{unsure: true})
-	return s.with(func(s *state) { s.moves = &move{targets[0].Path, dests[0].Path, nil, s.moves, s.moves.count() + 1} })
+	return s.withMove(targets[0], dests[0].Path)
 }
 
 // changeFiles is tee, truncate, touch and chmod.
