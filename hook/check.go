@@ -2,9 +2,8 @@
 package hook
 
 import (
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/policy"
+	"rmguard/hook/agent"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
 	"rmguard/shells/paths"
@@ -26,7 +25,8 @@ func (r Request) action() agent.Action {
 // Finding is an effect and the ruling on it.
 type Finding struct {
 	*shells.Effect
-	policy.Ruling
+	Refusal *rule.Refusal // nil for a pass
+	Path    string        // what the refusal is about, if it is about a path
 	// Saving is filled in for a command that passes.
 	Saving Saving
 }
@@ -69,5 +69,5 @@ func Check(m paths.Machine, request Request) Verdict {
 }
 
 func findingOf(f *plan.Finding) Finding {
-	return Finding{Effect: f.Effect, Ruling: policy.Ruling{Refusal: f.Refusal, Path: f.Path, Unlisted: f.Unlisted != ""}}
+	return Finding{Effect: f.Effect, Refusal: f.Refusal, Path: f.Path}
 }

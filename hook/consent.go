@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/consent"
-	"rmguard/hook/internal/plan"
+	"rmguard/hook/consent"
+	"rmguard/hook/plan"
 )
 
 // word is the person's word on a plan that refuses.

@@ -1,8 +1,8 @@
 package hook
 
 import (
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/plan"
+	"rmguard/hook/agent"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 )
 

@@ -1,17 +1,16 @@
 package hook
 
 import (
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/policy"
+	"rmguard/hook/agent"
+	"rmguard/hook/plan"
 	"rmguard/shells/paths"
 )
 
 // Removal is a delete that a program of rmguard's own has judged, and is about to carry out.
 type Removal struct {
-	Program string
-	Where   policy.Where
-	Paths   []string // canonical
+	Program        string
+	Workspace, Cwd string
+	Paths          []string // canonical
 	// MayStay says that the program will ask first.
 	MayStay bool
 }
@@ -20,7 +19,7 @@ type Removal struct {
 func Keep(m paths.Machine, removal Removal) {
 	action := agent.Action{
 		Agent: agent.Name(removal.Program + " shim"), Tool: removal.Program,
-		Cwd: removal.Where.Cwd, Workspace: removal.Where.Workspace,
+		Cwd: removal.Cwd, Workspace: removal.Workspace,
 	}
 	for _, path := range removal.Paths {
 		action.Files = append(action.Files, agent.FileChange{Kind: agent.Delete, Path: path, Typed: m.OS().Native(path)})

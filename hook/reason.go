@@ -1,6 +1,6 @@
 package hook
 
-import "rmguard/hook/internal/consent"
+import "rmguard/hook/consent"
 
 // Reason words a refused finding for the model, in under 1 KiB. code is what the user can give to rmguard allow, or "".
 func (f *Finding) Reason(code string) string {

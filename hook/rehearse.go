@@ -4,10 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/consent"
-	"rmguard/hook/internal/loss"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/policy"
+	"rmguard/hook/consent"
+	"rmguard/hook/loss"
+	"rmguard/hook/plan"
 	"rmguard/shells/paths"
 )
 
@@ -39,7 +38,6 @@ func rehearse(p *plan.Plan, dry stage) Verdict {
 		*found = findingOf(&p.Findings[i])
 		losses := p.ToSave(&p.Findings[i])
 		for k := range losses {
-			found.Doomed = append(found.Doomed, policy.Doomed{Path: losses[k].Path, MustSave: losses[k].MustSave})
 			savingOf[&losses[k]] = &found.Saving
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/hook/agent"
 	"rmguard/hook/config"
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/payload"
 	"rmguard/hook/packs"
-	"rmguard/hook/policy"
+	"rmguard/hook/payload"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
 	"rmguard/shells/analyze"
@@ -115,7 +115,7 @@ func (h *Hook) isHarmless(command string, dialect shells.Dialect) bool {
 	return !h.prefilter.MayHaveEffect(command, dialect) && !config.HasPacks(h.Machine, h.path[:0])
 }
 
-func isJudged(program string) bool { return policy.IsWatched(program) || agent.IsPatchProgram(program) }
+func isJudged(program string) bool { return plan.IsWatched(program) || agent.IsPatchProgram(program) }
 
 // isJudgedWith spares the calls of a pack's program that none of its rules is about, such as `gh pr view`.
 func isJudgedWith(program, arg string) bool {

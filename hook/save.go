@@ -6,10 +6,10 @@ import (
 	"syscall"
 	"time"
 
-	"rmguard/hook/internal/loss"
-	"rmguard/hook/internal/places"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/loss"
+	"rmguard/hook/places"
+	"rmguard/hook/plan"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 )
 

@@ -6,9 +6,9 @@ import (
 	"syscall"
 	"testing"
 
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/agent"
+	"rmguard/hook/plan"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 )
 

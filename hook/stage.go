@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/internal/store"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/plan"
+	"rmguard/hook/store"
+	"rmguard/hook/turnstate"
 )
 
 // stage is where a save puts things: the store, or a stand-in that writes nothing.

@@ -5,9 +5,9 @@ import (
 	"strconv"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/loss"
-	"rmguard/hook/internal/plan"
 	"rmguard/hook/journal"
+	"rmguard/hook/loss"
+	"rmguard/hook/plan"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook"
+	"rmguard/hook/consent"
 	"rmguard/hook/journal"
-	"rmguard/hook/override"
 	"rmguard/hook/rule"
 )
 
@@ -46,7 +46,7 @@ func (c allowCommand) Run(a *app) error {
 	case c.Revoke:
 		return revokeLasting(a, dir, code)
 	}
-	refusal, err := override.Refused(dir, code, time.Now())
+	refusal, err := consent.Find(dir, code, time.Now())
 	if err != nil {
 		return err
 	}
@@ -54,22 +54,22 @@ func (c allowCommand) Run(a *app) error {
 	if !term.IsTerminal(a.in) {
 		return errors.New("there is no terminal to ask at; run `rmguard allow` yourself, in your own terminal")
 	}
-	return askAndAllow(a, dir, refusal)
+	return askAndAllow(a, dir, refusal.ForAnySession())
 }
 
 func shownFolder(canonical string) string {
 	return rule.Printable(host.Machine().OS().Native(canonical))
 }
 
-func showRefusal(a *app, r override.Refusal) {
+func showRefusal(a *app, r consent.Refusal) {
 	a.out.Printf("In %s, the agent asked to run:\n\n", shownFolder(r.Cwd))
 	showCommand(a, r.Command)
-	if len(r.Why) == 0 { // an older rmguard stored only the command
+	if r.Why == "" { // an older rmguard stored only the command
 		a.out.Printf("\nThe verdict on it now: ")
 		printVerdict(a, hook.Check(host.Machine(), hook.Request{Command: r.Command, Dialect: r.Dialect, Cwd: r.Cwd, Workspace: r.Workspace}))
 	} else {
 		a.out.Printf("\nIt was refused at %s, because it:\n\n", r.Time.Format(time.DateTime))
-		showReasons(a, r.Why)
+		showReasons(a, r.Reasons())
 	}
 	a.out.Printf("\n")
 }
@@ -86,9 +86,9 @@ func showReasons(a *app, whys []string) {
 	}
 }
 
-func askAndAllow(a *app, dir string, r override.Refusal) error {
+func askAndAllow(a *app, dir string, r consent.Refusal) error {
 	question := "Let it run once? [y/N] "
-	if r.Folder != "" {
+	if r.MayLast() {
 		question = "Let it run? y: once, a: always in this folder, n: no [y/a/N] "
 	}
 	a.err.Printf("%s", question)
@@ -96,19 +96,19 @@ func askAndAllow(a *app, dir string, r override.Refusal) error {
 	answer = strings.ToLower(strings.TrimSpace(answer))
 
 	now := time.Now()
-	event := journal.Event{Time: now, Kind: journal.Granted, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code}
+	event := journal.Event{Time: now, Kind: journal.Granted, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code()}
 	switch {
 	case answer == "y" || answer == "yes":
-		if err := r.AllowOnce(dir, now); err != nil {
+		if err := consent.Grant(dir, r, now); err != nil {
 			return err
 		}
-		a.out.Printf("Allowed once, until %s. Tell the agent to try again.\n", now.Add(override.AllowanceLife).Format(time.TimeOnly))
-	case (answer == "a" || answer == "always") && r.Folder != "":
-		if err := r.AllowAlways(dir, now); err != nil {
+		a.out.Printf("Allowed once, until %s. Tell the agent to try again.\n", now.Add(consent.AllowanceLife).Format(time.TimeOnly))
+	case (answer == "a" || answer == "always") && r.MayLast():
+		if err := consent.GrantAlways(dir, r, now); err != nil {
 			return err
 		}
 		event.Reason = "always"
-		a.out.Printf("Always allowed in %s. To end that: rmguard allow --revoke %s\n", shownFolder(r.Folder), r.Code)
+		a.out.Printf("Always allowed in %s. To end that: rmguard allow --revoke %s\n", shownFolder(r.Folder()), r.Code())
 	default:
 		a.out.Printf("Nothing was allowed.\n")
 		return exitStatus(exitNo)
@@ -118,7 +118,7 @@ func askAndAllow(a *app, dir string, r override.Refusal) error {
 }
 
 func listLasting(a *app, dir string) {
-	granted := override.Lasting(dir)
+	granted := consent.Lasting(dir)
 	if len(granted) == 0 {
 		a.out.Printf("Nothing is always allowed.\n")
 	}
@@ -126,9 +126,9 @@ func listLasting(a *app, dir string) {
 		if i > 0 {
 			a.out.Printf("\n")
 		}
-		a.out.Printf("%s  in %s, since %s\n", r.Code, shownFolder(r.Folder), r.Time.Format(time.DateOnly))
+		a.out.Printf("%s  in %s, since %s\n", r.Code(), shownFolder(r.Folder()), r.Time.Format(time.DateOnly))
 		showCommand(a, r.Command)
-		showReasons(a, r.Why)
+		showReasons(a, r.Reasons())
 	}
 }
 
@@ -136,12 +136,12 @@ func revokeLasting(a *app, dir, code string) error {
 	if code == "" {
 		return errors.New("--revoke needs a code; `rmguard allow --list` shows them")
 	}
-	r, err := override.Revoke(dir, code)
+	r, err := consent.Revoke(dir, code)
 	if err != nil {
 		return err
 	}
-	journal.Append(dir, journal.Event{Kind: journal.Revoked, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code})
-	a.out.Printf("No longer allowed in %s:\n", shownFolder(r.Folder))
+	journal.Append(dir, journal.Event{Kind: journal.Revoked, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code()})
+	a.out.Printf("No longer allowed in %s:\n", shownFolder(r.Folder()))
 	showCommand(a, r.Command)
 	return nil
 }

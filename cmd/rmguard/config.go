@@ -12,7 +12,7 @@ import (
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells/paths"
 )
@@ -42,10 +42,10 @@ Examples:
 }
 
 type configReport struct {
-	Files     []configFile   `json:"files"` // the user's, then the project's
-	Settings  config.Config  `json:"settings"`
-	Ignored   []string       `json:"ignored"` // keys of the project's file
-	Protected []policy.Place `json:"protected"`
+	Files     []configFile  `json:"files"` // the user's, then the project's
+	Settings  config.Config `json:"settings"`
+	Ignored   []string      `json:"ignored"` // keys of the project's file
+	Protected []plan.Place  `json:"protected"`
 }
 
 type configFile struct {
@@ -77,7 +77,7 @@ func effectiveConfig(m paths.Machine) (report configReport, err error) {
 	if report.Settings, err = config.Load(m, project); err != nil {
 		return report, err
 	}
-	report.Ignored, report.Protected = config.Ignored(m, project), policy.New(m, report.Settings, policy.Where{Cwd: cwd}).Places()
+	report.Ignored, report.Protected = config.Ignored(m, project), plan.NewJudge(m, report.Settings, "", cwd).ProtectedPlaces()
 	for _, path := range []string{filepath.Join(dir, config.UserFile), filepath.Join(m.OS().Native(project), config.ProjectFile)} {
 		_, absent := os.Stat(path)
 		report.Files = append(report.Files, configFile{path, absent == nil})

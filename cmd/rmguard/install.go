@@ -15,8 +15,8 @@ import (
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
+	"rmguard/hook/consent"
 	"rmguard/hook/history"
-	"rmguard/hook/override"
 	"rmguard/hook/rule"
 	"rmguard/shells"
 )
@@ -181,7 +181,7 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	if len(restart) > 0 {
 		a.out.Printf("Sessions that are already running miss this change until you restart them: %s.\n", strings.Join(restart, ", "))
 	}
-	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {
+	if until, suspended := consent.SuspendedUntil(h.Dir, time.Now()); suspended {
 		a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that.\n", a.out.Paint(term.Yellow, "suspended"), until.Local().Format(time.DateTime))
 	}
 	if worst != 0 {

@@ -10,7 +10,7 @@ import (
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
 	"rmguard/hook/packs"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 )
 
@@ -51,7 +51,7 @@ func loadCatalogue(a *app) (c catalogue, err error) {
 	}
 	c.workspace = config.ProjectDir(m, m.OS().Clean(cwd))
 	c.settings, err = config.Load(m, c.workspace)
-	c.set = packs.Load(c.settings.Packs, policy.OwnPacks(m))
+	c.set = packs.Load(c.settings.Packs, plan.OwnPacks(m))
 	for _, problem := range [...]error{err, c.set.Check()} {
 		if problem != nil {
 			for line := range strings.Lines(problem.Error()) {

@@ -8,7 +8,7 @@ import (
 	"rmguard/cmd/internal/host"
 	"rmguard/hook/config"
 	"rmguard/hook/packs"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 )
 
 type packsEnableCommand struct {
@@ -86,7 +86,7 @@ func (c packsDisableCommand) Run(a *app) error {
 
 // expandPacks returns the built-in packs that names stand for.
 func expandPacks(names []string) (expanded []string, err error) {
-	own, _ := packs.Load(nil, policy.OwnPacks(host.Machine())).Own()
+	own, _ := packs.Load(nil, plan.OwnPacks(host.Machine())).Own()
 	for _, name := range names {
 		if i := slices.IndexFunc(own, func(p *packs.Pack) bool { return p.Name == name }); i >= 0 {
 			return nil, fmt.Errorf("%s is your own pack, which is on as long as %s exists", name, own[i].File)

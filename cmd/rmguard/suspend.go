@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"rmguard/cmd/internal/term"
+	"rmguard/hook/consent"
 	"rmguard/hook/journal"
-	"rmguard/hook/override"
 )
 
 type suspendCommand struct {
@@ -29,7 +29,7 @@ func (c suspendCommand) Run(a *app) error {
 		return err
 	}
 	now := time.Now()
-	if err := override.Suspend(dir, c.For, now); err != nil {
+	if err := consent.Suspend(dir, c.For, now); err != nil {
 		return err
 	}
 	journal.Append(dir, journal.Event{Time: now, Kind: journal.Suspended, Reason: "for " + c.For.String()})
@@ -51,8 +51,8 @@ func (resumeCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	_, suspended := override.SuspendedUntil(dir, time.Now())
-	if err := override.Resume(dir); err != nil {
+	_, suspended := consent.SuspendedUntil(dir, time.Now())
+	if err := consent.Resume(dir); err != nil {
 		return err
 	}
 	if !suspended {

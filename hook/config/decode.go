@@ -9,8 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"rmguard/hook/internal/tomldoc"
 	"rmguard/hook/rule"
+	"rmguard/hook/tomldoc"
 	"rmguard/shells/paths"
 )
 

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rmguard/hook/internal/tomldoc"
+	"rmguard/hook/tomldoc"
 )
 
 // document is a config file, which can word its own faults.

@@ -3,8 +3,8 @@ package config
 import (
 	"strings"
 
-	"rmguard/hook/internal/tomldoc"
 	"rmguard/hook/journal"
+	"rmguard/hook/tomldoc"
 )
 
 // quote relies on every escape of AppendJSONString being one of TOML's too.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/hook/internal/wildcard"
+	"rmguard/hook/wildcard"
 	"rmguard/shells/paths"
 )
 

@@ -3,7 +3,6 @@ package config
 import (
 	"slices"
 
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
 )
 
@@ -13,7 +12,7 @@ func ProjectDir(m paths.Machine, dir string) string {
 	if dir == "" || m.Lstat(m.OS().Join(dir, ProjectFile)).Kind != paths.Absent {
 		return dir
 	}
-	if top := analyze.RepositoryTop(m, dir); top != "" {
+	if top := paths.RepositoryTop(m, dir); top != "" {
 		return top
 	}
 	return dir

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rmguard/hook/internal/statefile"
+	"rmguard/hook/atomicfile"
 	"rmguard/hook/tomledit"
 	"rmguard/shells/paths"
 )
@@ -142,7 +142,7 @@ func (f File) edit(change func(*document) (string, error)) error {
 
 func writeThroughLink(name string, data []byte, newMode fs.FileMode) error {
 	if _, err := os.Lstat(name); errors.Is(err, fs.ErrNotExist) {
-		return statefile.Replace(name, data, newMode)
+		return atomicfile.Write(name, data, newMode)
 	}
 	target, err := filepath.EvalSymlinks(name)
 	if err != nil {
@@ -152,5 +152,5 @@ func writeThroughLink(name string, data []byte, newMode fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	return statefile.Replace(target, data, info.Mode().Perm())
+	return atomicfile.Write(target, data, info.Mode().Perm())
 }

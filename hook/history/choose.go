@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // An entry holds files as they were before it. So a path's state at some time is in the first entry after that time.

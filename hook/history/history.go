@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/plan"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 )
 

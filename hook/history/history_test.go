@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 	"rmguard/testdata/testkit"
 )

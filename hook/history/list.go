@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/store"
 	"rmguard/hook/journal"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/hook/undo"
 	"rmguard/shells/paths"
 )

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"rmguard/hook/internal/statefile"
 	"rmguard/hook/rule"
+	"rmguard/hook/statefile"
 )
 
 // Version is the format of the lines that Append writes.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"rmguard/hook/internal/tomldoc"
+	"rmguard/hook/tomldoc"
 )
 
 // Form says how an Edit fits into the text.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/testdata/testkit"
 )
 

@@ -4,7 +4,7 @@ import (
 	"os"
 	"strings"
 
-	"rmguard/hook/internal/checkpoint"
+	"rmguard/hook/checkpoint"
 )
 
 const databaseInUse = "its database has changed since"

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"rmguard/hook/internal/agent"
-	"rmguard/hook/internal/consent"
-	"rmguard/hook/internal/store"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/agent"
+	"rmguard/hook/consent"
 	"rmguard/hook/journal"
+	"rmguard/hook/store"
+	"rmguard/hook/turnstate"
 	"rmguard/shells/paths"
 )
 

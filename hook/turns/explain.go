@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/hook/internal/checkpoint"
+	"rmguard/hook/checkpoint"
 	"rmguard/shells/paths"
 )
 

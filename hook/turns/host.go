@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"rmguard/hook/checkpoint"
 	"rmguard/hook/config"
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/gitrules"
-	"rmguard/hook/internal/places"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/git"
+	"rmguard/hook/places"
+	"rmguard/hook/store"
 	"rmguard/shells"
 	"rmguard/shells/paths"
 )
@@ -66,7 +66,7 @@ func (h *host) shell() shells.Dialect {
 }
 
 func (h *host) git() checkpoint.Git {
-	return checkpoint.Git{Program: h.m.OS().Native(gitrules.Program(h.m)), Environment: gitrules.Environment(h.m)}
+	return checkpoint.Git{Program: h.m.OS().Native(git.Program(h.m)), Environment: git.Environment(h.m)}
 }
 
 func (h *host) projectFile(root, name string) string {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 )
 
 // itemKinds gives the store's name for each kind of state that can be written back.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/places"
-	"rmguard/hook/internal/plan"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/places"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
+	"rmguard/hook/store"
 )
 
 // Why a path is left alone.

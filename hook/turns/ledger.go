@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
+	"rmguard/hook/checkpoint"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"rmguard/hook/internal/consent"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/consent"
 	"rmguard/hook/journal"
 	"rmguard/hook/rule"
+	"rmguard/hook/turnstate"
 )
 
 // readLog notes what the hook has logged of a turn's calls. The log has it even when the store cannot be written.

@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
+	"rmguard/hook/turnstate"
 )
 
 const (

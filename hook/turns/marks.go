@@ -4,8 +4,8 @@ import (
 	"os"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/turnstate"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // wantOwn takes names with a space between them.

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 )
 
 // Why a file stays that looks like the turn's making. Taking it away would leave it only in the store, which forgets.

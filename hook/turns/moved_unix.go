@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"syscall"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // soleBirth is when a file was made, in Unix nanoseconds. It is 0 if that is not known, or the file has another name.

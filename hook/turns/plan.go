@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 )
 
 // Action is what taking something back does with a path.

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"rmguard/hook/checkpoint"
 	"rmguard/hook/config"
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/store"
+	"rmguard/hook/turnstate"
 	"rmguard/shells/paths"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 )
 
 // quietAfter is how long after its last sign of life an interrupted turn is still blamed for a change.

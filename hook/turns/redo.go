@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 	"rmguard/shells/paths"
 )
 

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/hook/internal/checkpoint"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/checkpoint"
+	"rmguard/hook/store"
 )
 
 // lostRef is a branch, tag or stash that a repository no longer has.

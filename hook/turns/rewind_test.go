@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/testdata/testkit"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 
 	"rmguard/hook/config"
-	"rmguard/hook/internal/store"
-	"rmguard/hook/internal/turnstate"
+	"rmguard/hook/store"
+	"rmguard/hook/turnstate"
 	"rmguard/testdata/testkit"
 )
 

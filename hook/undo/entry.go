@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // Entry is what one command or file tool was about to delete or overwrite.

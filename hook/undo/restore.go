@@ -6,7 +6,7 @@ import (
 	"os"
 	"slices"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // Progress is how far a restore has come.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // Request names what a command is about to delete.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // State says what has become of an entry's files. The hook saves before the command runs, and never learns whether it

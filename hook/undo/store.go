@@ -4,7 +4,7 @@ package undo
 
 import (
 	"rmguard/hook/config"
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // Store is the folder of saved deletes.

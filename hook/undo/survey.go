@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 )
 
 // ErrOverBudget matches the error of a path that has too many files or bytes, or took too long.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/testdata/testkit"
 )
 

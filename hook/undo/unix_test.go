@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"rmguard/hook/internal/store"
+	"rmguard/hook/store"
 	"rmguard/testdata/testkit"
 )
 

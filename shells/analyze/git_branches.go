@@ -32,7 +32,7 @@ func (e *evaluator) printBranches(sub string, args list, s *state) *state {
 		strings.Contains(strings.Join(patterns, ""), shells.Unknown) || len(dirs) != 1 || dirs[0] == "" || e.isNew(s, dirs[0]) {
 		return e.printUnknown(s)
 	}
-	gitDir := RepositoryTop(e.Machine, dirs[0]) + "/.git"
+	gitDir := paths.RepositoryTop(e.Machine, dirs[0]) + "/.git"
 	names, complete := branchNames(e.Machine, gitDir)
 	if !complete || !e.spend(len(names)) {
 		return e.printUnknown(s)

@@ -130,20 +130,8 @@ func (e *evaluator) topLevel(s *state) (v value) {
 		if dir == "" || e.isNew(s, dir) {
 			v = v.Or(sym.One(sym.Unknown("the repository's top level")))
 		} else {
-			v = v.Or(sym.One(sym.Plain(RepositoryTop(e.Machine, dir))))
+			v = v.Or(sym.One(sym.Plain(paths.RepositoryTop(e.Machine, dir))))
 		}
 	}
 	return v
-}
-
-// RepositoryTop returns the nearest folder at or above dir that holds a .git, or "".
-func RepositoryTop(m paths.Machine, dir string) string {
-	for os := m.OS(); ; dir = os.Parent(dir) {
-		if kind := m.Lstat(os.Join(dir, ".git")).Kind; kind != paths.Absent && kind != paths.Hidden {
-			return dir
-		}
-		if os.IsRoot(dir) {
-			return ""
-		}
-	}
 }

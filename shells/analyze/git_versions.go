@@ -37,7 +37,7 @@ func (e *evaluator) printGitVersion(line gitargs.Command, args list, s *state) (
 	if stage, rest, isStage := strings.Cut(name, ":"); revision == "" && isStage && len(stage) == 1 {
 		name = rest
 	}
-	from := RepositoryTop(e.Machine, dirs[0])
+	from := paths.RepositoryTop(e.Machine, dirs[0])
 	if !isFile || from == "" || strings.Contains(name, shells.Unknown) {
 		return o, false
 	}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"rmguard/cmd/internal/agents/settings"
-	"rmguard/hook/contract"
+	"rmguard/hook/agent"
 )
 
 // Agent describes one coding agent. Its tools, events and settings files come from the record that the hook reads.
@@ -20,7 +20,7 @@ type Agent struct {
 	Name  string // as typed on the command line
 	Title string
 
-	facts    contract.Agent
+	facts    *agent.Record
 	programs []string          // its commands
 	majors   []int             // the major versions whose hooks are known; none if its versions are dates
 	oldest   string            // the first version that has hooks, where older ones are still about
@@ -43,7 +43,7 @@ type Agent struct {
 
 // described completes an agent from the hook's record of it.
 func described(name string, a Agent) Agent {
-	a.facts = contract.Of(name)
+	a.facts = recordOf(name)
 	a.Name, a.Title, a.programs, a.file = name, a.facts.Title, a.facts.Programs, a.facts.File
 	a.folder = func(h Host) string { return h.settingsFolder(a.facts.Folders) }
 	if list, isList := a.registry.(hookList); isList {
@@ -52,6 +52,8 @@ func described(name string, a Agent) Agent {
 	}
 	return a
 }
+
+func recordOf(name string) *agent.Record { return agent.Named(agent.Name(name)) }
 
 // registry edits the text of the file that gets the hook.
 type registry interface {

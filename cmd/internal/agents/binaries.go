@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/robustio"
 
 	"rmguard/cmd/internal/agents/settings"
+	"rmguard/hook/atomicfile"
 )
 
 // binaryNames is the hook's file name and then the CLI's.
@@ -82,20 +83,21 @@ func replaceProgram(path, content string) error {
 			return nil
 		}
 	}
-	staged, err := settings.Stage(path, []byte(content), 0o755)
+	atomicfile.Sweep(path)
+	draft, err := atomicfile.Stage(path, []byte(content), 0o755)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(staged)
-	if err = os.Rename(staged, path); err == nil || runtime.GOOS != "windows" {
+	defer draft.Discard()
+	if err = os.Rename(draft.Name(), path); err == nil || runtime.GOOS != "windows" {
 		return err
 	}
-	// Windows lets a running program be moved but not replaced. The next Stage clears the old one away.
-	aside := staged + "-old"
+	// Windows lets a running program be moved but not replaced. The next Sweep clears the old one away.
+	aside := draft.Name() + "-old"
 	if robustio.Rename(path, aside) != nil {
 		return err
 	}
-	if err = robustio.Rename(staged, path); err != nil {
+	if err = draft.Commit(); err != nil {
 		_ = robustio.Rename(aside, path)
 	}
 	return err

@@ -5,8 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"rmguard/hook/contract"
 )
 
 var cline = pluginAgent("cline", nil, Agent{
@@ -19,7 +17,7 @@ func clinePluginDisabled(_ Host, folder string) []Finding {
 	path := cmp.Or(os.Getenv("CLINE_GLOBAL_SETTINGS_PATH"), filepath.Join(data, "settings", "global-settings.json"))
 	var disabled []string
 	decodeSetting(path, &disabled, "disabledPlugins")
-	if !slices.Contains(disabled, filepath.Join(folder, contract.Of("cline").File)) {
+	if !slices.Contains(disabled, filepath.Join(folder, recordOf("cline").File)) {
 		return nil
 	}
 	return []Finding{switchedOff(path+" lists the plugin in disabledPlugins", "take it out of that list")}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"rmguard/cmd/internal/agents/settings"
-	"rmguard/hook/contract"
 )
 
 var gemini = described("gemini", Agent{
@@ -17,7 +16,7 @@ var gemini = described("gemini", Agent{
 })
 
 var geminiHooks = hookList{
-	facts: contract.Of("gemini"), format: settings.JSON{Comments: true}, grouped: true, anchored: true,
+	facts: recordOf("gemini"), format: settings.JSON{Comments: true}, grouped: true, anchored: true,
 	entry: func(h Host, s slot) entry {
 		return entry{Type: "command", Command: systemCommand(h, s), Timeout: s.seconds() * 1000}
 	},

@@ -7,12 +7,12 @@ import (
 	json "github.com/goccy/go-json"
 
 	"rmguard/cmd/internal/agents/settings"
-	"rmguard/hook/contract"
+	"rmguard/hook/agent"
 )
 
 // hookList is the registry of an agent that keeps a list of hooks for each event.
 type hookList struct {
-	facts  contract.Agent
+	facts  *agent.Record
 	format settings.Format
 	entry  func(Host, slot) entry
 	launch func(Host, entry) []string

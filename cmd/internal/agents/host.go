@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"rmguard/hook/contract"
+	"rmguard/hook/agent"
 )
 
 // Host is the user's machine. Paths are native and absolute.
@@ -64,7 +64,7 @@ func (h Host) portable() bool {
 }
 
 // settingsFolder is the first of the folders that applies here.
-func (h Host) settingsFolder(folders []contract.Folder) string {
+func (h Host) settingsFolder(folders []agent.Folder) string {
 	for _, folder := range folders {
 		if (h.windows() || !folder.WindowsOnly) && (folder.Variable == "" || os.Getenv(folder.Variable) != "") {
 			return filepath.Join(h.pathFrom(folder.Variable), folder.Below)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"rmguard/cmd/internal/agents/settings"
-	"rmguard/hook/contract"
 )
 
 var opencode = pluginAgent("opencode", firstOpenCodePlugin, Agent{
@@ -22,7 +21,7 @@ func firstOpenCodePlugin(h Host) string {
 
 // firstPluginIgnored reports the first release's plugin, unless the OpenCode here is known to load it.
 func firstPluginIgnored(h Host, folder string) []Finding {
-	file, _ := settings.Read(filepath.Join(folder, contract.Of("opencode").File))
+	file, _ := settings.Read(filepath.Join(folder, recordOf("opencode").File))
 	if !sameSource(file.Text, firstOpenCodePlugin(h)) {
 		return nil
 	}

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-
-	"rmguard/hook/contract"
 )
 
 //go:embed plugins
@@ -48,10 +46,10 @@ type pluginSetUp struct {
 }
 
 func (p plugin) source(h Host) string {
-	facts := contract.Of(p.agent)
+	facts := recordOf(p.agent)
 	setUp := pluginSetUp{
 		Agent: p.agent, ID: cliName, Hook: h.hookPath(), CLI: h.programPath(cliName),
-		Tools:   slices.Concat(facts.ShellTools, facts.FileTools),
+		Tools:   slices.Concat(facts.ShellTools(), facts.FileTools()),
 		GuardMs: guardSeconds * 1000, TurnMs: turnSeconds * 1000, DidNotRun: didNotRun,
 	}
 	if h.Project != "" { // which is loaded beside the user's own

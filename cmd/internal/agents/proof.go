@@ -54,9 +54,9 @@ func (a *Agent) payloadFor(p probe) string {
 	template, input, tools := cmp.Or(a.payload, usualPayload), "null", []string(nil)
 	switch p.role {
 	case shellRole:
-		template, input, tools = cmp.Or(a.shellPayload, template), `{"command":$COMMAND}`, a.facts.ShellTools
+		template, input, tools = cmp.Or(a.shellPayload, template), `{"command":$COMMAND}`, a.facts.ShellTools()
 	case filesRole:
-		input, tools = cmp.Or(a.fileInput, usualFileInput), a.facts.FileTools
+		input, tools = cmp.Or(a.fileInput, usualFileInput), a.facts.FileTools()
 	}
 	tool := "null"
 	if len(tools) > 0 {

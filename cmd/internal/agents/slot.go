@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"rmguard/hook/contract"
 )
 
 // role is what an entry is there for.
@@ -97,9 +95,9 @@ func (l hookList) slots() []slot {
 		all = append(all, slot{role: startRole, event: l.facts.StartEvent})
 	}
 	for i := range all {
-		all[i].agent, all[i].asks = l.facts.Name, l.facts.Asks
+		all[i].agent, all[i].asks = string(l.facts.Name), l.facts.Replies.Ask != ""
 		if l.namesAgent {
-			all[i].options = []string{agentFlag, l.facts.Name}
+			all[i].options = []string{agentFlag, string(l.facts.Name)}
 		}
 	}
 	return slices.DeleteFunc(all, func(s slot) bool { return s.event == "" })
@@ -107,9 +105,9 @@ func (l hookList) slots() []slot {
 
 // tools lists the agent's tools, and those of the agents that load its settings.
 func (l hookList) tools() (shell, files []string) {
-	for _, name := range append([]string{l.facts.Name}, l.guests...) {
-		facts := contract.Of(name)
-		shell, files = appendNew(shell, facts.ShellTools...), appendNew(files, facts.FileTools...)
+	for _, name := range append([]string{string(l.facts.Name)}, l.guests...) {
+		facts := recordOf(name)
+		shell, files = appendNew(shell, facts.ShellTools()...), appendNew(files, facts.FileTools()...)
 	}
 	return shell, files
 }

@@ -10,7 +10,7 @@ import (
 
 	"rmguard/hook"
 	"rmguard/hook/config"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
 	"rmguard/shells/analyze"
@@ -110,7 +110,7 @@ func (s *scanner) read(path string) (string, error) {
 
 // workspaceOf is a folder's repository, or else the current folder if that has settings for it, or else itself.
 func (s *scanner) workspaceOf(folder string) string {
-	if top := analyze.RepositoryTop(s.Machine, folder); top != "" {
+	if top := paths.RepositoryTop(s.Machine, folder); top != "" {
 		return top
 	}
 	if system := s.Machine.OS(); system.Within(folder, s.Cwd) && s.Machine.Lstat(system.Join(s.Cwd, config.ProjectFile)).Kind != paths.Absent {
@@ -148,7 +148,7 @@ func (s *scanner) judge(path string, code snippet) error {
 	if code.runner != nil {
 		m, request.Cwd, request.Workspace = code.runner.machine(code.text), code.runner.cwd, ""
 	}
-	packs := policy.New(s.Machine, settings, policy.Where{Workspace: workspace, Cwd: workspace})
+	packs := plan.NewJudge(s.Machine, settings, workspace, workspace)
 	for _, f := range hook.Check(m, request).Findings {
 		file, line := f.Script, f.Line
 		if file == request.Script {
@@ -176,11 +176,11 @@ func (s *scanner) judge(path string, code snippet) error {
 }
 
 // packRefusal judges a program as if an agent had typed it, since the hook holds no script on disk to the packs.
-func packRefusal(p *policy.Policy, effect shells.Effect, elsewhere bool) *rule.Refusal {
+func packRefusal(p *plan.Judge, effect shells.Effect, elsewhere bool) *rule.Refusal {
 	call := *effect.Call
 	call.Elsewhere = call.Elsewhere || elsewhere
 	effect.Script, effect.Call = "", &call
-	if refusal := p.Judge(&effect).Refusal; refusal != nil && refusal.Rule != rule.SelfProtection {
+	if refusal := p.Weigh(&effect).Refusal; refusal != nil && refusal.Rule != rule.SelfProtection {
 		return refusal
 	}
 	return nil

@@ -8,59 +8,58 @@ import (
 
 	"rmguard/hook"
 	"rmguard/hook/config"
+	"rmguard/hook/consent"
 	"rmguard/hook/journal"
-	"rmguard/hook/override"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
 )
 
 // LoadGuard makes the guard for this process's folder, from the user's and the project's settings.
 func LoadGuard(m paths.Machine) (Guard, error) {
-	var where policy.Where
-	if cwd, err := os.Getwd(); err == nil {
-		where.Cwd = m.OS().Clean(cwd)
+	var workspace, cwd string
+	if native, err := os.Getwd(); err == nil {
+		cwd = m.OS().Clean(native)
 	}
 	if project, _ := m.Getenv("CLAUDE_PROJECT_DIR"); m.OS().IsAbs(project) {
-		where.Workspace = m.OS().Clean(project)
+		workspace = m.OS().Clean(project)
 	}
 	before := paths.Cached(m)
-	settings, err := config.Load(before, config.ProjectDir(before, cmp.Or(where.Workspace, where.Cwd)))
+	settings, err := config.Load(before, config.ProjectDir(before, cmp.Or(workspace, cwd)))
 	if err != nil {
 		return Guard{}, err
 	}
 
 	// Scripts and test suites go into a temp folder and then remove it, so such a folder is no workspace. A repository
 	// there may still be one: it can go, but only to the trash.
-	places := policy.New(before, settings, policy.Where{Workspace: where.Workspace})
-	worth, worthWhere := places, policy.Where{Workspace: where.Workspace}
-	if where.Cwd != "" && !places.Regenerable(paths.Resolve(before, where.Cwd, ".", true).Path) {
-		places = policy.New(before, settings, where)
-		worth, worthWhere = places, where
-	} else if where.Cwd != "" && analyze.RepositoryTop(before, where.Cwd) != "" {
-		worth, worthWhere = policy.New(before, settings, where), where
+	places := plan.NewJudge(before, settings, workspace, "")
+	worth, worthCwd := places, ""
+	if cwd != "" && !places.IsRegenerable(paths.Resolve(before, cwd, ".", true).Path) {
+		places = plan.NewJudge(before, settings, workspace, cwd)
+		worth, worthCwd = places, cwd
+	} else if cwd != "" && paths.RepositoryTop(before, cwd) != "" {
+		worth, worthCwd = plan.NewJudge(before, settings, workspace, cwd), cwd
 	}
 	judge := func(path string, recursive bool) *rule.Refusal {
-		if refusal := places.JudgePath(path, recursive); refusal != nil && !isOverridden(m, path, refusal.Rule) {
+		if refusal := places.Removal(path, recursive); refusal != nil && !isOverridden(m, path, refusal.Rule) {
 			return refusal
 		}
 		return nil
 	}
 	keep := func(program string, paths []string, mayStay bool) {
-		hook.Keep(m, hook.Removal{Program: program, Where: worthWhere, Paths: paths, MayStay: mayStay})
+		hook.Keep(m, hook.Removal{Program: program, Workspace: workspace, Cwd: worthCwd, Paths: paths, MayStay: mayStay})
 	}
-	return Guard{Machine: m, Cwd: where.Cwd, Judge: judge, Regenerable: worth.Regenerable, Keep: keep}, nil
+	return Guard{Machine: m, Cwd: cwd, Judge: judge, Regenerable: worth.IsRegenerable, Keep: keep}, nil
 }
 
 // isOverridden keeps the user's word good for the programs that an allowed command starts.
 func isOverridden(m paths.Machine, path string, id rule.ID) bool {
 	dir, now := config.Dir(m), time.Now()
-	if _, suspended := override.SuspendedUntil(dir, now); suspended && id != rule.SelfProtection {
+	if _, suspended := consent.SuspendedUntil(dir, now); suspended && id != rule.SelfProtection {
 		return true
 	}
 	covers := func(shown string) bool { return shown != "" && m.OS().Within(path, shown) }
-	return slices.ContainsFunc(override.InUse(dir, now), func(r override.Request) bool {
+	return slices.ContainsFunc(consent.InUse(dir, now), func(r consent.Request) bool {
 		verdict := hook.Check(m, hook.Request{Command: r.Command, Dialect: r.Dialect, Cwd: r.Cwd, Workspace: r.Workspace})
 		return slices.ContainsFunc(verdict.Findings, func(f hook.Finding) bool {
 			return f.Refusal != nil && (covers(f.Path) || covers(f.Target.Path))

@@ -11,7 +11,7 @@ import (
 
 	"rmguard/hook"
 	"rmguard/hook/config"
-	"rmguard/hook/override"
+	"rmguard/hook/consent"
 	"rmguard/hook/undo"
 )
 
@@ -26,7 +26,7 @@ func (h *gitHome) askHook(session, command string) hook.Reply {
 func (h *gitHome) passSuspended(command string) (dir string) {
 	dir = h.cwd + ".rmguard"
 	h.env["RMGUARD_HOME"] = dir
-	if err := override.Suspend(dir, time.Hour, time.Now()); err != nil {
+	if err := consent.Suspend(dir, time.Hour, time.Now()); err != nil {
 		h.Fatal(err)
 	}
 	if reply := h.askHook("", command); reply.Exit != 0 {

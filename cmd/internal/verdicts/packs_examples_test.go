@@ -10,7 +10,7 @@ import (
 	"rmguard/cmd/internal/host"
 	"rmguard/hook"
 	"rmguard/hook/packs"
-	"rmguard/hook/policy"
+	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
 	"rmguard/shells/analyze"
@@ -43,7 +43,7 @@ func TestPacksRefuseTheirExamples(t *testing.T) {
 					t.Errorf("not refused by this rule: %s", wrapped)
 				}
 			}
-			if prefilter := (analyze.Prefilter{Watch: policy.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
+			if prefilter := (analyze.Prefilter{Watch: plan.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
 				t.Errorf("the prefilter passes %s", command)
 			}
 			if !reachesPacks(command) {

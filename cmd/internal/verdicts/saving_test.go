@@ -14,7 +14,7 @@ import (
 	"rmguard/cmd/internal/host"
 	"rmguard/hook"
 	"rmguard/hook/config"
-	"rmguard/hook/override"
+	"rmguard/hook/consent"
 	"rmguard/hook/undo"
 	"rmguard/testdata/testkit"
 )
@@ -165,7 +165,7 @@ func TestALiftedRefusalIsSaved(t *testing.T) {
 	d := newDesk(t, "[limits]\nundo_save_mib = 1\n")
 	d.put(strings.Repeat("x", 2<<20), "data/large")
 	d.put("mine", "data/small")
-	if err := override.Suspend(d.guardsDir, time.Hour, time.Now()); err != nil {
+	if err := consent.Suspend(d.guardsDir, time.Hour, time.Now()); err != nil {
 		t.Fatal(err)
 	}
 	for command, saved := range map[string]string{"rm ~/Pictures/*": "a.jpg", "git reset --hard": "main.go", "rm -r data": "small"} {

@@ -13,8 +13,8 @@ import (
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
 	"rmguard/hook/config"
+	"rmguard/hook/consent"
 	"rmguard/hook/history"
-	"rmguard/hook/override"
 	"rmguard/hook/packs"
 	"rmguard/shells/paths"
 )
@@ -142,7 +142,7 @@ func survey(h agents.Host, m paths.Machine, all []*agents.Agent, inspect inspect
 		r.add("ignored-keys", agents.Warning, message, "move them to "+filepath.Join(h.Dir, config.UserFile)+" if you want them")
 	}
 
-	if until, suspended := override.SuspendedUntil(h.Dir, time.Now()); suspended {
+	if until, suspended := consent.SuspendedUntil(h.Dir, time.Now()); suspended {
 		r.SuspendedUntil = &until
 		r.add("suspended", agents.Problem, "rmguard is suspended until "+until.Local().Format(time.DateTime), "rmguard resume")
 		for i, s := range r.Agents {

@@ -6,9 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/rogpeppe/go-internal/robustio"
+	"rmguard/hook/atomicfile"
 )
 
 // File is a file's content when it was read.
@@ -42,12 +41,8 @@ func Write(path, text string) error {
 			return fmt.Errorf("%s is read-only", target)
 		}
 	}
-	staged, err := Stage(target, []byte(text), mode)
-	if err == nil {
-		defer os.Remove(staged)
-		err = robustio.Rename(staged, target)
-	}
-	if err != nil {
+	atomicfile.Sweep(target)
+	if err := atomicfile.Write(target, []byte(text), mode); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
@@ -78,29 +73,4 @@ func linkTarget(path string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s is a loop of links", path)
-}
-
-// Stage writes data to the disk beside target, under a name that no agent loads, ready to be renamed. It also clears
-// away what a killed run staged for the same target.
-func Stage(target string, data []byte, mode fs.FileMode) (string, error) {
-	dir, prefix := filepath.Dir(target), "."+filepath.Base(target)+".rmguard-"
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), prefix) {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
-	file, err := os.CreateTemp(dir, prefix)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close(), os.Chmod(file.Name(), mode)); err != nil {
-		_ = os.Remove(file.Name())
-		return "", err
-	}
-	return file.Name(), nil
 }

@@ -1,0 +1,77 @@
+package agent
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"rmguard/hook/payload"
+	"rmguard/shells/paths"
+)
+
+// EventKind is a moment in a session, as a hook entry names it.
+type EventKind string
+
+// The events.
+const (
+	Prompt EventKind = "prompt"
+	End    EventKind = "end" // of a turn
+)
+
+// Event is an agent's word that a prompt has come, or that a turn is over.
+type Event struct {
+	Kind           EventKind
+	Agent          Name
+	Session        string
+	Cwd, Workspace string
+
+	Prompt string
+	// Typed says that the prompt is the user's, and not a subagent's task, a tool round or a notification.
+	Typed bool
+	// Continues says that the event comes in the middle of a turn, as after a round of tools.
+	Continues bool
+	// Subagent says that the event belongs to a subagent, and so neither starts nor ends a turn.
+	Subagent bool
+	// Nested says that this agent was started by another agent's command, so that even a Typed prompt is no person's.
+	Nested bool
+}
+
+// ReadEvent reads the payload of an event, whose agent and kind the hook entry names. Even with an error, the Event
+// can be answered. getwd gives the folder that the process was started in.
+func ReadEvent(m paths.Machine, stdin io.Reader, entry Name, kind EventKind, getwd func() (string, error)) (Event, error) {
+	p := new(payload.Payload)
+	problem := p.Read(stdin, nil)
+	top := p.Top()
+	record := sender(top, entry)
+	event := Event{Kind: kind, Agent: record.Name, Session: session(top)}
+	if problem != "" {
+		return event, errors.New("the event's payload cannot be read: " + string(problem))
+	}
+	event.Cwd, event.Workspace = record.locate(m, top, getwd)
+	event.Prompt, event.Typed = top.Get("prompt").Text(), true
+	if record.describe != nil {
+		record.describe(top, &event)
+	}
+	event.Typed = event.Typed && kind == Prompt && !event.Subagent
+	event.Nested = record.isNested(m)
+	return event, nil
+}
+
+// isNested looks for the variables by which agents mark what they start.
+func (r *Record) isNested(m paths.Machine) bool {
+	isSet := func(name string) bool {
+		value, _ := m.Getenv(name)
+		return name != "" && value != ""
+	}
+	return slices.ContainsFunc(All(), func(other *Record) bool {
+		return isSet(other.commandMark) || other != r && isSet(other.childMark)
+	})
+}
+
+func session(top payload.Value) string {
+	return top.First("conversation_id", "session_id", "sessionId").Text()
+}
+
+// opensWith reports whether a prompt starts with the tag in which an agent wraps a message of its own.
+func opensWith(prompt, tag string) bool { return strings.HasPrefix(strings.TrimSpace(prompt), tag) }

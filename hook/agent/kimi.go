@@ -1,0 +1,25 @@
+package agent
+
+import "rmguard/hook/payload"
+
+// Kimi is Kimi Code CLI.
+const Kimi Name = "kimi"
+
+// Its payloads are shaped like Claude Code's, so its entries name it. It shows nothing from the end of a turn.
+var kimi = Record{
+	Name: Kimi, Title: "Kimi CLI", Programs: []string{"kimi"},
+	Folders:   []Folder{{Variable: "KIMI_CODE_HOME"}, {Below: ".kimi-code"}},
+	File:      "config.toml",
+	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	Tools:    []Tool{{"Bash", ShellTool}, {"Write", WriteTool}, {"Edit", EditTool}},
+	Replies:  Replies{Deny: `{` + claudeDenied + `}`, Swallow: `{"hookSpecificOutput":{` + denied + `}}`},
+	describe: describeKimi,
+}
+
+// describeKimi reads a prompt that comes in parts, of which some may be pictures.
+func describeKimi(top payload.Value, event *Event) {
+	for part := range top.Get("prompt").Items() {
+		event.Prompt += part.Get("text").Text()
+	}
+	event.Continues = top.Get("is_steer").IsTrue()
+}
