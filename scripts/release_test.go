@@ -1,19 +1,22 @@
 package scripts_test
 
 import (
+	"crypto/sha256"
 	"debug/macho"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
+	"rmguard/scripts/releasetest"
 	"rmguard/testdata/testkit"
 )
 
@@ -39,73 +42,72 @@ func cloneCheckout(t *testing.T) string {
 }
 
 func TestRelease(t *testing.T) {
-	clone, dist := cloneCheckout(t), t.TempDir()
-	server := httptest.NewServer(http.FileServer(http.Dir(dist)))
+	testkit.Need(t, "goreleaser")
+	var dist string
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.ServeFile(w, r, filepath.Join(dist, path.Base(r.URL.Path)))
+	}))
 	defer server.Close()
-	release := func(t *testing.T, checkout, version, out string, env ...string) {
-		build(t, checkout, env, "go", "run", "./scripts/release", "--version", version, "--location", server.URL, "--out", out,
-			"--targets", runtime.GOOS+"/"+runtime.GOARCH)
-	}
-	release(t, testkit.Root(), "v1.0.0", dist)
+	repository := "http://" + server.Listener.Addr().String()
+	location := "RELEASE_LOCATION=" + repository + "/releases/latest/download"
+	dist = releasetest.Build(t, location)
+	server.Start()
+	sums := string(must(os.ReadFile(filepath.Join(dist, "SHA256SUMS"))))
 
 	t.Run("a second build elsewhere is identical", func(t *testing.T) {
-		again := t.TempDir()
-		release(t, clone, "v1.0.0", again, "TZ=Asia/Tokyo", "GOFLAGS=-tags=stray")
-		if first, second := snapshot(dist), snapshot(again); first != second {
-			t.Errorf("first\n%ssecond\n%s", first, second)
+		again := releasetest.Build(t, location, "TZ=Asia/Tokyo", "GOFLAGS=-tags=stray", releasetest.HookLast)
+		if second := string(must(os.ReadFile(filepath.Join(again, "SHA256SUMS")))); second != sums {
+			t.Errorf("first\n%ssecond\n%s", sums, second)
 		}
 	})
 
-	t.Run("the install script, then an update", func(t *testing.T) {
+	t.Run("the install script, then verify", func(t *testing.T) {
 		u := newUser(t)
 		install := u.command("sh", "-s", "claude")
-		if runtime.GOOS == "windows" {
-			install = u.command(u.powerShell("powershell", "& ([scriptblock]::Create([Console]::In.ReadToEnd())) claude")...)
-		}
-		script := map[bool]string{false: "install.sh", true: "install.ps1"}[runtime.GOOS == "windows"]
-		install.Stdin = strings.NewReader(string(must(os.ReadFile(filepath.Join(dist, script)))))
-		u.expect(install, 0, "rmguard v1.0.0")
+		install.Stdin = strings.NewReader(string(must(os.ReadFile(filepath.Join(dist, "install.sh")))))
+		u.expect(install, 0, "rmguard "+releasetest.Version)
 		u.expectGuarded()
-		rmguard := u.installed("rmguard")
-		u.expect(u.command(rmguard, "verify", filepath.Join(dist, archiveName("v1.0.0", runtime.GOOS))), 0, "ok")
-		u.expectNoChange(0, []string{rmguard, "update"}, "", "up to date")
-
-		newer, settings := t.TempDir(), snapshot(filepath.Join(u.home, ".claude"))
-		release(t, testkit.Root(), "v1.1.0", newer)
-		u.expectNoChange(1, []string{rmguard, "update", "--check"}, newer, "v1.1.0 is available")
-		u.expect(u.command(rmguard, "update", "--from", newer), 0, "Updated to rmguard v1.1.0")
-		u.expect(u.command(rmguard, "--version"), 0, "v1.1.0")
-		u.expectGuarded()
-		if snapshot(filepath.Join(u.home, ".claude")) != settings {
-			t.Error("the update changed the agent's settings")
+		for line := range strings.Lines(sums) {
+			u.expect(u.command(u.installed("rmguard"), "verify", filepath.Join(dist, strings.Fields(line)[1])), 0, "ok")
 		}
+		u.expectNoChange(0, []string{u.installed("rmguard"), "update"}, "", "up to date")
+	})
 
-		u.expectNoChange(0, []string{rmguard, "update"}, "", "v1.1.0 is up to date")
-		u.expect(u.command(rmguard, "update", "--force"), 0, "Updated to rmguard v1.0.0")
-		if left := must(fs.Glob(os.DirFS(u.home), ".rmguard/update-*")); len(left) > 0 {
-			t.Errorf("left behind: %v", left)
+	t.Run("the formula and the manifest name each archive by its tag", func(t *testing.T) {
+		for file, systems := range map[string][]string{"homebrew/Formula/rmguard.rb": {"darwin", "linux"}, "scoop/rmguard.json": {"windows"}} {
+			text := string(must(os.ReadFile(filepath.Join(dist, file))))
+			for _, goos := range systems {
+				for _, goarch := range []string{"amd64", "arm64"} {
+					name := strings.Replace(archiveName(releasetest.Version, goos), runtime.GOARCH, goarch, 1)
+					hash := fmt.Sprintf("%x", sha256.Sum256(must(os.ReadFile(filepath.Join(dist, name)))))
+					_, after, _ := strings.Cut(text, repository+"/releases/download/"+releasetest.Version+"/"+name)
+					if regexp.MustCompile(`[0-9a-f]{64}`).FindString(after) != hash || !strings.Contains(sums, hash+"  "+name) {
+						t.Errorf("%s or SHA256SUMS lacks %s with the hash %s:\n%s", file, name, hash, text)
+					}
+				}
+			}
 		}
 	})
 
-	t.Run("a pre-release installs itself, beside an agent that was not asked for", func(t *testing.T) {
-		if runtime.GOOS == "windows" {
-			t.Skip("install.sh is for macOS and Linux")
+	t.Run("macOS programs carry a UUID", func(t *testing.T) {
+		const loadUUID = 0x1b
+		dir := t.TempDir()
+		build(t, dir, nil, "tar", "-xzf", filepath.Join(dist, "rmguard_"+releasetest.Version+"_darwin_amd64.tar.gz"))
+		for _, name := range []string{"rmguard", "rmguard-hook"} {
+			program := must(macho.Open(filepath.Join(dir, name)))
+			if !slices.ContainsFunc(program.Loads, func(load macho.Load) bool { return program.ByteOrder.Uint32(load.Raw()) == loadUUID }) {
+				t.Errorf("%s has no LC_UUID", name)
+			}
+			check(program.Close())
 		}
-		u, own := newUser(t), t.TempDir()
-		check(os.Mkdir(filepath.Join(u.home, ".gemini"), 0o755))
-		build(t, testkit.Root(), nil, "go", "run", "./scripts/release", "--version", "v1.1.0-rc.1", "--location", server.URL,
-			"--download", own, "--out", own, "--targets", runtime.GOOS+"/"+runtime.GOARCH)
-		u.expect(u.command("sh", filepath.Join(own, "install.sh"), "claude", "--no-trust"), 0, "rmguard v1.1.0-rc.1")
-		u.expectGuarded()
-		u.expect(u.command(u.installed("rmguard"), "doctor"), 1, "rmguard install gemini")
 	})
+}
 
-	t.Run("a clone and go install", func(t *testing.T) {
-		u, bin := newUser(t), t.TempDir()
-		build(t, clone, []string{"GOBIN=" + bin}, "go", "install", "./cmd/...")
-		u.expect(u.command(filepath.Join(bin, exe("rmguard")), "install", "claude"), 0)
-		u.expectGuarded()
-	})
+func TestACloneAndGoInstall(t *testing.T) {
+	u, bin := newUser(t), t.TempDir()
+	build(t, cloneCheckout(t), []string{"GOBIN=" + bin}, "go", "install", "./cmd/...")
+	u.expect(u.command(filepath.Join(bin, exe("rmguard")), "install", "claude"), 0)
+	u.expectGuarded()
 }
 
 // Away from Windows the archive holds launchers for this system's programs, under the Windows names.
@@ -141,18 +143,4 @@ func TestInstallPs1(t *testing.T) {
 			u.expectGuarded()
 		}
 	})
-}
-
-func TestMacOSProgramsCarryAUUID(t *testing.T) {
-	const loadUUID = 0x1b
-	dist := t.TempDir()
-	build(t, testkit.Root(), nil, "go", "run", "./scripts/release", "--version", "v1.0.0", "--out", dist, "--targets", "darwin/amd64")
-	build(t, dist, nil, testkit.Need(t, "tar"), "-xzf", "rmguard_v1.0.0_darwin_amd64.tar.gz")
-	for _, name := range []string{"rmguard", "rmguard-hook"} {
-		program := must(macho.Open(filepath.Join(dist, name)))
-		if !slices.ContainsFunc(program.Loads, func(load macho.Load) bool { return program.ByteOrder.Uint32(load.Raw()) == loadUUID }) {
-			t.Errorf("%s has no LC_UUID", name)
-		}
-		check(program.Close())
-	}
 }

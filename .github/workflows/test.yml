@@ -34,6 +34,11 @@ jobs:
           sudo apt-get install --yes --no-install-recommends bubblewrap zsh wine wine64 binutils ntfs-3g exfat-fuse exfatprogs trash-cli
           # Ubuntu lets only root make the namespaces that bubblewrap needs.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: goreleaser/goreleaser-action@v6
+        if: runner.os != 'Windows'
+        with:
+          version: v2.11.2
+          install-only: true
       - run: go vet ./...
       - run: go test -timeout 30m ./...
       - name: Test the resolver on mounts that ignore case

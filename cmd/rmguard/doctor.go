@@ -51,6 +51,8 @@ func (c doctorCommand) Run(a *app) error {
 		if names, broken := report.BrokenShims(); broken {
 			c.repair(*a, h, installCommand{Agents: names, Shim: true})
 		}
+		// Last, since it may replace the program that is running.
+		printFailure(a.err, "upgrade", agents.TakeUpgrade(h.Dir))
 		report = doctor.Examine(h, host.Machine(), chosen)
 	}
 	if c.JSON {

@@ -13,7 +13,6 @@ import (
 	"syscall"
 	"time"
 
-	json "github.com/goccy/go-json"
 	"golang.org/x/mod/semver"
 
 	"rmguard/cmd/internal/agents"
@@ -24,11 +23,11 @@ import (
 type updateCommand struct {
 	From  string `env:"RMGUARD_RELEASES" placeholder:"URL|FOLDER" help:"The release location, in place of the one this build was given."`
 	Check bool   `help:"Only look: exit 1 if there is a newer release."`
-	Force bool   `help:"Install the release even if it is not newer."`
+	Force bool   `help:"Install the release even if it is not newer, or a package manager keeps rmguard."`
 }
 
 func (updateCommand) Help() string {
-	return `Fetches the archive for this machine, verifies its SHA-256, replaces both programs and runs doctor. Agents' settings stay as they are, and so does Codex's trust.
+	return `Fetches the archive for this machine, verifies its SHA-256, replaces both programs and runs doctor. Agents' settings stay as they are, and so does Codex's trust. If a package manager keeps rmguard, it names that manager's command instead.
 
 Examples:
 
@@ -39,12 +38,16 @@ Examples:
 
 func (c *updateCommand) Run(a *app) error {
 	source := release.Source{Location: cmp.Or(c.From, release.Location), Patience: 30 * time.Second}
-	if source.Location == "" {
-		return errors.New("this build has no release location; name a URL or a folder with --from")
-	}
 	dir, err := controlDir()
 	if err != nil {
 		return err
+	}
+	manager, managed := agents.Manager(dir)
+	switch {
+	case managed && !c.Check && !c.Force:
+		return fmt.Errorf("this copy came from %s; to update it, %s", manager.Name, manager.Upgrade)
+	case source.Location == "":
+		return errors.New("this build has no release location; name a URL or a folder with --from")
 	}
 	bin := filepath.Join(dir, "bin")
 	if _, err := os.Stat(bin); err != nil {
@@ -62,8 +65,11 @@ func (c *updateCommand) Run(a *app) error {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
 	// The running program may be another copy. One that is broken, or built from source, counts as older than any release.
-	installed, _ := versionIn(ctx, bin)
+	installed, _ := release.VersionIn(ctx, bin)
 	switch isNewer := semver.Compare(offered, installed) > 0; {
+	case c.Check && isNewer && managed:
+		a.out.Printf("rmguard %s is available. To get it, %s\n", offered, manager.Upgrade)
+		return exitStatus(exitNo)
 	case c.Check && isNewer:
 		a.out.Printf("rmguard %s is available. Run 'rmguard update'.\n", offered)
 		return exitStatus(exitNo)
@@ -97,23 +103,13 @@ func stageRelease(ctx context.Context, progress term.Output, source release.Sour
 	if err != nil {
 		return err
 	}
-	switch reported, err := versionIn(ctx, dir); {
+	switch reported, err := release.VersionIn(ctx, dir); {
 	case err != nil:
 		return fmt.Errorf("the new rmguard does not run: %w", err)
 	case reported != version:
 		return fmt.Errorf("%s holds rmguard %s", archive.Name, reported)
 	}
 	return nil
-}
-
-func versionIn(ctx context.Context, dir string) (string, error) {
-	out, err := exec.CommandContext(ctx, filepath.Join(dir, release.Program("rmguard")), "version", "--json").Output()
-	if err != nil {
-		return "", err
-	}
-	var report versionReport
-	err = json.Unmarshal(out, &report)
-	return report.Version, err
 }
 
 // runInstalledDoctor lets the new version judge its own installation.

@@ -14,13 +14,6 @@ type versionCommand struct {
 	JSON bool `help:"Print JSON."`
 }
 
-type versionReport struct {
-	Version  string `json:"version"`
-	OS       string `json:"os"`
-	Arch     string `json:"arch"`
-	Location string `json:"location"`
-}
-
 func (versionCommand) Help() string {
 	return `A build from source is called "dev". --json also gives the location that update uses.
 
@@ -32,7 +25,7 @@ Examples:
 
 func (c *versionCommand) Run(a *app) error {
 	if c.JSON {
-		return term.WriteJSON(a.out, versionReport{release.Version, runtime.GOOS, runtime.GOARCH, release.Location})
+		return term.WriteJSON(a.out, release.Build{Version: release.Version, OS: runtime.GOOS, Arch: runtime.GOARCH, Location: release.Location})
 	}
 	a.out.Printf("%s\n", versionLine())
 	return nil

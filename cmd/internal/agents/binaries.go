@@ -39,6 +39,7 @@ func InstallSelf(rmguardDir, version string) error {
 
 func installBinaries(dir, cli, version string) error {
 	names := binaryNames()
+	managed, stamp := packageAt(filepath.Dir(cli))
 	var sources []settings.File
 	for _, path := range []string{filepath.Join(filepath.Dir(cli), names[0]), cli} {
 		source, err := settings.Read(path)
@@ -72,6 +73,9 @@ func installBinaries(dir, cli, version string) error {
 			return fmt.Errorf("cannot install %s: %w", name, err)
 		}
 		m.Binaries[name] = digest(sources[i].Text)
+	}
+	if !inPlace {
+		m.Package, m.PackageStamp = managed, stamp
 	}
 	m.Release, m.OwnsFolder = version, m.OwnsFolder || len(present) == 0
 	return m.write(dir)

@@ -23,6 +23,9 @@ type manifest struct {
 	Binaries map[string]string      `json:"binaries"` // SHA-256 by file name
 	Files    map[string]trackedFile `json:"files"`    // by path
 
+	Package      string `json:"package,omitempty"`       // the package manager's folder that the programs came from
+	PackageStamp string `json:"package_stamp,omitempty"` // how that folder looked then
+
 	OwnsFolder bool `json:"owns_folder,omitempty"` // the first install found rmguard's folder missing or empty
 	OnPath     bool `json:"on_path,omitempty"`     // install added the programs to the account's PATH on Windows
 }
