@@ -123,9 +123,6 @@ checksum:
   name_template: SHA256SUMS
   extra_files: [{glob: bin/stage/loose/*}]
 
-changelog:
-  use: github-native
-
 release:
   prerelease: auto
   footer: Built with {{ envOrDefault "GO_VERSION" "Go" }} and `RELEASE_LOCATION={{ .Env.LOCATION }}`.
