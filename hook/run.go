@@ -44,17 +44,19 @@ type Hook struct {
 	call      agent.Call
 }
 
-// SetArguments takes the hook's command line: --shell DIALECT, --ask and --agent NAME, in any order. After any other
-// argument every call is refused, with that as the cause.
+// SetArguments takes the hook's command line: --shell DIALECT, --ask, --watch and --agent NAME, in any order. After any
+// other argument every call is refused, with that as the cause.
 func (h *Hook) SetArguments(arguments []string) {
 	for len(arguments) > 0 {
 		option, value, joined := strings.Cut(arguments[0], "=")
-		if arguments = arguments[1:]; !joined && option != "--ask" && len(arguments) > 0 {
+		if arguments = arguments[1:]; !joined && option != "--ask" && option != "--watch" && len(arguments) > 0 {
 			value, arguments = arguments[0], arguments[1:]
 		}
 		switch {
 		case option == "--ask" && !joined:
 			h.entry.Ask = true
+		case option == "--watch" && !joined:
+			h.entry.Watch = true
 		case option == "--agent" && agent.Named(agent.Name(value)) != nil:
 			h.entry.Agent = agent.Name(value)
 		case option == "--shell" && value != "":
@@ -75,6 +77,8 @@ func (h *Hook) Run(stdin io.Reader) (reply Reply) {
 	problem := h.call.Read(stdin, h.entry, h.payloadLimit)
 	dialect, named := shells.ParseDialect(h.Shell)
 	switch {
+	case h.call.After, h.call.Kind == agent.OpaqueTool, problem != "" && h.call.MustPass(h.Machine):
+		return Reply(h.call.Silence())
 	case problem != "":
 		return h.refuseInput(h.unreadable(problem))
 	case h.misused || !named && h.Shell != "":
@@ -147,7 +151,7 @@ func (h *Hook) unreadable(problem payload.Problem) rule.Refusal {
 	return badInput(string(problem))
 }
 
-const badArguments = "the hook's arguments must be among --ask, --agent and an agent's name, " +
+const badArguments = "the hook's arguments must be among --ask, --watch, --agent and an agent's name, " +
 	"and --shell and one of posix, zsh, powershell and cmd"
 
 func badInput(problem string) rule.Refusal {
@@ -156,6 +160,9 @@ func badInput(problem string) rule.Refusal {
 
 // Fail is the refusal for a fault of rmguard's own. It touches nothing, since the disk may be what is stuck.
 func (h *Hook) Fail(why string) Reply {
+	if h.call.MustPass(h.Machine) {
+		return Reply(h.call.Silence())
+	}
 	finding := Finding{Effect: &shells.Effect{}}
 	finding.Refusal = &rule.Refusal{Rule: rule.InternalError, Why: why, Instead: "Try a shorter, plainer command."}
 	return Reply(h.caller().Deny(finding.Reason("")))

@@ -43,6 +43,36 @@ func TestAHugeWriteIsJudgedByItsPath(t *testing.T) {
 	}
 }
 
+func TestLeavingAWorktreeWithWorkInItIsRefused(t *testing.T) {
+	m := newMachine(t)
+	worktree := m.app + "/.claude/worktrees/fix"
+	setUp := exec.Command("sh", "-c", "rm .git/HEAD && git init -q && git add -A && git -c user.name=dev -c user.email=dev@example.com commit -qm first && "+
+		"git worktree add -q --lock -b worktree-fix .claude/worktrees/fix")
+	setUp.Dir, setUp.Env = m.app, m.env
+	if out, err := setUp.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	leave := func(action string) string {
+		return m.ask(t, strings.NewReader(fmt.Sprintf(`{"session_id":"1","cwd":%q,"tool_name":"ExitWorktree","tool_input":{"action":%q}}`, worktree+"/src", action)))
+	}
+	m.env = append(m.env, "CLAUDE_PROJECT_DIR="+m.app)
+	clean := leave("remove")
+	testkit.WriteFile(t, worktree+"/draft.txt", "mine\n")
+	if kept, removed := leave("keep"), leave("remove"); clean != "" || kept != "" || removed != "git-discard" {
+		t.Errorf("clean: %q, kept: %q, removed: %q", clean, kept, removed)
+	}
+}
+
+func TestTheEndOfACallPassesInSilenceAtAnySize(t *testing.T) {
+	m := newMachine(t)
+	const head = `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"rm -r ~"},"tool_response":`
+	for _, rest := range []string{`{}}`, `{"stdout":"cut sho`, `"` + strings.Repeat("x", 70<<20) + `"}`} {
+		if got := m.ask(t, strings.NewReader(head+rest)); got != "" {
+			t.Errorf("%.20s: refused as %q", rest, got)
+		}
+	}
+}
+
 func BenchmarkHugeWrite(b *testing.B) {
 	m := newMachine(b)
 	for b.Loop() {

@@ -96,7 +96,7 @@ func printAgentStatus(out term.Output, status agents.Status) {
 	}
 	line := out.Paint(colour, strings.ReplaceAll(string(status.State), "-", " "))
 	if status.PartlyCovered() {
-		line += " (" + agents.JoinCovers(status.Covers, " and ") + " only)"
+		line += " (" + agents.ListCovers(status.Covers) + " only)"
 	}
 	if status.Version != "" {
 		line += out.Paint(term.Dim, "  "+status.Title+" "+status.Version)

@@ -10,11 +10,13 @@ import (
 // Its paths are canonical, with links unresolved, and "" when they are not known.
 type Action struct {
 	Agent          Name
-	Session        string
-	CallID         string
+	Session        string // for a subagent's call, its parent's where the payload tells
+	CallID         string // "" in an agent that has no ids
 	Cwd, Workspace string
 	// MayAsk says that the reply "ask" opens a dialog: the hook entry is marked for it, and the payload agrees.
 	MayAsk bool
+	// Background says that what the call starts may go on after its end.
+	Background bool
 
 	Command string
 	Dialect shells.Dialect
@@ -23,6 +25,8 @@ type Action struct {
 	Tool string // the agent's name for the tool
 	// Files are a file tool's changes, in order.
 	Files []FileChange
+	// Named are the paths in an OpaqueTool's input, which need not exist.
+	Named []string
 }
 
 // Text is the action as a person is shown it: the command, or the tool and its files.

@@ -9,12 +9,16 @@ var amp = Record{
 	File:         "plugins/rmguard.ts",
 	ProjectFiles: []string{".amp/plugins/rmguard.ts"},
 	ToolEvent:    "tool.call", PromptEvent: "agent.start", EndEvent: "agent.end",
+	AfterEvent: "tool.result",
 	Tools: []Tool{
 		{"Bash", ShellTool}, {"shell_command", ShellTool},
 		{"create_file", WriteTool}, {"edit_file", EditTool}, {"undo_edit", EditTool}, {"apply_patch", EditTool},
 		{"delete_file", DeleteTool},
 	},
-	Replies:  Replies{Warn: systemMessage, Deny: denyThreeWays, Line: systemMessage},
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Line: systemMessage,
+		Context: pluginContext, PromptContext: pluginContext,
+	},
 	plugin:   true,
 	describe: describePlugin,
 }

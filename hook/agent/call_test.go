@@ -64,6 +64,9 @@ func TestEveryToolOfEveryAgentIsRead(t *testing.T) {
 	m := world(paths.Linux, "DEVIN_PROJECT_DIR="+app)
 	for name := range shapes {
 		for _, tool := range Named(name).Tools {
+			if !tool.Kind.RunsCommand() && !tool.Kind.ChangesFiles() {
+				continue
+			}
 			input, want := `{"path":"notes.txt"}`, tool.Name+" notes.txt"
 			if tool.Kind.RunsCommand() {
 				input, want = `{"command":"rm x"}`, "rm x"
@@ -108,7 +111,7 @@ func TestEveryReplyIsOneJSONValueWithItsTextIntact(t *testing.T) {
 	const text = "TEXT \"quoted\" \\ \n é"
 	for _, record := range All() {
 		forms := record.Replies
-		for _, form := range []string{forms.Warn, forms.Deny, forms.Ask, forms.Swallow, forms.Line} {
+		for _, form := range []string{forms.Warn, forms.Deny, forms.Ask, forms.Swallow, forms.Line, forms.Context, forms.PromptContext} {
 			if reply := fill(form, text); form != "" && (!json.Valid([]byte(reply)) || !strings.Contains(reply, "TEXT \\\"quoted\\\"")) {
 				t.Errorf("%s: %s", record.Name, reply)
 			}

@@ -11,16 +11,23 @@ var claude = Record{
 	File:         "settings.json",
 	ProjectFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure",
 	Tools: []Tool{
 		{"Bash", ShellTool}, {"PowerShell", PowerShellTool}, {"Monitor", WatchTool},
 		{"Write", WriteTool}, {"Edit", EditTool}, {"MultiEdit", EditTool}, {"NotebookEdit", EditTool},
+		{"EnterWorktree", OpaqueTool}, {"ExitWorktree", WorktreeTool},
 	},
-	Replies:     Replies{Warn: systemMessage, Deny: denyThreeWays, Ask: claudeAsk, Swallow: blockPrompt, Line: systemMessage},
-	loginShell:  true,
-	workspace:   projectVariable,
-	commandMark: "CLAUDE_CODE_EXECPATH",
-	childMark:   "CLAUDE_CODE_SESSION_ID",
-	describe:    describeClaude,
+	MCPMark: "__",
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Ask: claudeAsk, Swallow: blockPrompt, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
+	},
+	loginShell:      true,
+	workspace:       projectVariable,
+	commandMark:     "CLAUDE_CODE_EXECPATH",
+	sessionVariable: "CLAUDE_CODE_SESSION_ID",
+	childMark:       "CLAUDE_CODE_SESSION_ID",
+	describe:        describeClaude,
 }
 
 func describeClaude(top payload.Value, event *Event) {

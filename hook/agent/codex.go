@@ -11,15 +11,21 @@ var codex = Record{
 	File:         "hooks.json",
 	ProjectFiles: []string{".codex/hooks.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
-	Tools: []Tool{{"Bash", ShellTool}, {"apply_patch", EditTool}},
+	AfterEvent: "PostToolUse", InterruptEvent: "Interrupt",
+	Tools:   []Tool{{"Bash", ShellTool}, {"apply_patch", EditTool}},
+	MCPMark: "__",
 	// It takes a reply with a field that it does not know for a failure of the hook, and then runs the command.
-	Replies:      Replies{Warn: systemMessage, Deny: `{` + claudeDenied + `}`, Swallow: blockPrompt, Line: systemMessage},
-	sent:         sentByCodex,
-	windowsShell: alwaysPowerShell,
-	loginShell:   true,
-	workspace:    hookCwd,
-	commandMark:  "CODEX_THREAD_ID",
-	describe:     describeCodex,
+	Replies: Replies{
+		Warn: systemMessage, Deny: `{` + claudeDenied + `}`, Swallow: blockPrompt, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
+	},
+	sent:            sentByCodex,
+	windowsShell:    alwaysPowerShell,
+	loginShell:      true,
+	workspace:       hookCwd,
+	commandMark:     "CODEX_THREAD_ID",
+	sessionVariable: "CODEX_SESSION_ID",
+	describe:        describeCodex,
 }
 
 func sentByCodex(top payload.Value) bool { return top.Has("turn_id") }

@@ -19,6 +19,7 @@ var crush = Record{
 	Tools: []Tool{
 		{"bash", ShellTool}, {"write", WriteTool}, {"edit", EditTool}, {"multiedit", EditTool}, {"download", WriteTool},
 	},
+	MCPMark:   "mcp_",
 	Replies:   Replies{Deny: `{"decision":"deny","reason":TEXT}`},
 	sent:      sentByCrush,
 	childMark: "CRUSH",

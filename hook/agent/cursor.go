@@ -16,7 +16,9 @@ var cursor = Record{
 	ProjectFiles: []string{".cursor/hooks.json"},
 	// Commands also have an event of their own, beforeShellExecution, which names no tool.
 	ToolEvent: "preToolUse", PromptEvent: "beforeSubmitPrompt", EndEvent: "stop",
-	Tools: []Tool{{"Shell", ShellTool}, {"Write", WriteTool}, {"Delete", DeleteTool}},
+	AfterEvent: "postToolUse", FailureEvent: "postToolUseFailure",
+	Tools:   []Tool{{"Shell", ShellTool}, {"Write", WriteTool}, {"Delete", DeleteTool}},
+	MCPMark: "MCP:",
 	// It blocks on silence. The only reply to the end of a turn starts another.
 	Replies: Replies{
 		Pass:    `{"permission":"allow"}` + "\n",
@@ -24,6 +26,7 @@ var cursor = Record{
 		Deny:    `{"permission":"deny","user_message":TEXT,"agent_message":TEXT,` + claudeDenied + `}`,
 		Proceed: `{"continue":true}` + "\n",
 		Swallow: `{"continue":false,"user_message":TEXT}`,
+		Context: `{"additional_context":TEXT}`,
 	},
 	Linger:           50 * time.Millisecond,
 	garblesOnWindows: true,

@@ -8,10 +8,12 @@ const Devin Name = "devin"
 var devin = Record{
 	Name: Devin, Title: "Devin", Programs: []string{"devin"},
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse",
 	Tools: []Tool{
 		{"exec", ShellTool},
 		{"write", WriteTool}, {"edit", EditTool}, {"apply_patch", EditTool}, {"notebook_edit", EditTool},
 	},
+	MCPMark:    "__",
 	Replies:    Replies{Deny: denyThreeWays},
 	sent:       sentByDevin,
 	loginShell: true,
@@ -26,8 +28,6 @@ func sentByDevin(top payload.Value) bool {
 		return true
 	case "write", "edit", "apply_patch", "notebook_edit":
 		return namesNoFolder
-	case "":
-		return namesNoFolder && top.Has("prompt_id")
 	}
-	return false
+	return namesNoFolder && top.Has("prompt_id")
 }

@@ -11,12 +11,15 @@ var droid = Record{
 	File:         "hooks.json",
 	ProjectFiles: []string{".factory/hooks.json"},
 	ToolEvent:    "PreToolUse", StartEvent: "SessionStart", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse",
 	Tools: []Tool{
 		{"Execute", ShellTool}, {"Create", WriteTool}, {"Edit", EditTool}, {"MultiEdit", EditTool}, {"ApplyPatch", EditTool},
 	},
+	MCPMark: "__",
 	Replies: Replies{
 		Warn: systemMessage, Deny: `{` + claudeDenied + `}`,
 		Swallow: `{"continue":false,"stopReason":TEXT}`, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
 	},
 	sent:         sentByDroid,
 	windowsShell: alwaysPowerShell,

@@ -1,9 +1,9 @@
 package agent
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"rmguard/hook/payload"
@@ -35,6 +35,10 @@ type Event struct {
 	Subagent bool
 	// Nested says that this agent was started by another agent's command, so that even a Typed prompt is no person's.
 	Nested bool
+	// Interrupted says that the person has stopped the turn. Codex then waits only 3 seconds for the hook.
+	Interrupted bool
+
+	name string // as the agent calls the event
 }
 
 // ReadEvent reads the payload of an event, whose agent and kind the hook entry names. Even with an error, the Event
@@ -44,7 +48,7 @@ func ReadEvent(m paths.Machine, stdin io.Reader, entry Name, kind EventKind, get
 	problem := p.Read(stdin, nil)
 	top := p.Top()
 	record := sender(top, entry)
-	event := Event{Kind: kind, Agent: record.Name, Session: session(top)}
+	event := Event{Kind: kind, Agent: record.Name, Session: session(top), name: eventName(top)}
 	if problem != "" {
 		return event, errors.New("the event's payload cannot be read: " + string(problem))
 	}
@@ -55,22 +59,18 @@ func ReadEvent(m paths.Machine, stdin io.Reader, entry Name, kind EventKind, get
 	}
 	event.Typed = event.Typed && kind == Prompt && !event.Subagent
 	event.Nested = record.isNested(m)
+	event.Interrupted = event.name != "" && event.name == record.InterruptEvent
 	return event, nil
-}
-
-// isNested looks for the variables by which agents mark what they start.
-func (r *Record) isNested(m paths.Machine) bool {
-	isSet := func(name string) bool {
-		value, _ := m.Getenv(name)
-		return name != "" && value != ""
-	}
-	return slices.ContainsFunc(All(), func(other *Record) bool {
-		return isSet(other.commandMark) || other != r && isSet(other.childMark)
-	})
 }
 
 func session(top payload.Value) string {
 	return top.First("conversation_id", "session_id", "sessionId").Text()
+}
+
+// conversation is the session of a call, or for a subagent with a session of its own, the one that started it.
+func conversation(top payload.Value) string {
+	parent := top.First("parent_session_id", "parentAgentId", "calling_session_id").Text()
+	return cmp.Or(parent, top.Get("extra").Get("parent_session_id").Text(), session(top))
 }
 
 // opensWith reports whether a prompt starts with the tag in which an agent wraps a message of its own.

@@ -37,7 +37,7 @@ func (c *Call) envelope() payload.Value {
 }
 
 func (c *Call) checkFileTool() payload.Problem {
-	if c.Kind != Harmless && pathOf(c.input).Text() == "" && !c.envelope().IsText() {
+	if c.Kind.ChangesFiles() && pathOf(c.input).Text() == "" && !c.envelope().IsText() {
 		return "its path is missing, or is not a string"
 	}
 	return ""

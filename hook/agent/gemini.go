@@ -11,9 +11,14 @@ var gemini = Record{
 	File:         "settings.json",
 	ProjectFiles: []string{".gemini/settings.json"},
 	ToolEvent:    "BeforeTool", PromptEvent: "BeforeAgent", EndEvent: "AfterAgent",
-	Tools: []Tool{{"run_shell_command", ShellTool}, {"write_file", WriteTool}, {"replace", SearchEditTool}},
+	AfterEvent: "AfterTool",
+	Tools:      []Tool{{"run_shell_command", ShellTool}, {"write_file", WriteTool}, {"replace", SearchEditTool}},
+	MCPMark:    "mcp_",
 	// It has a dialog, but "ask" ends a headless run.
-	Replies:      Replies{Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage},
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
+	},
 	sent:         sentByGemini,
 	windowsShell: alwaysPowerShell,
 	workspace:    projectVariable,
@@ -23,5 +28,5 @@ var gemini = Record{
 
 func sentByGemini(top payload.Value) bool {
 	event := eventName(top)
-	return event == "BeforeTool" || event == "BeforeAgent" || event == "AfterAgent"
+	return event == "BeforeTool" || event == "AfterTool" || event == "BeforeAgent" || event == "AfterAgent"
 }

@@ -8,11 +8,16 @@ const Grok Name = "grok"
 var grok = Record{
 	Name: Grok, Title: "Grok Build", Programs: []string{"grok"},
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure", InterruptEvent: "StopCancelled",
 	Tools: []Tool{
 		{"run_terminal_command", ShellTool}, {"run_terminal_cmd", ShellTool},
 		{"write", WriteTool}, {"search_replace", EditTool},
 	},
-	Replies:    Replies{Deny: `{"decision":"deny","reason":TEXT,` + claudeDenied + `}`, Swallow: blockPrompt},
+	MCPMark: "__",
+	Replies: Replies{
+		Deny: `{"decision":"deny","reason":TEXT,` + claudeDenied + `}`, Swallow: blockPrompt,
+		Context: addedContext,
+	},
 	sent:       sentByGrok,
 	loginShell: true,
 	describe:   describeGrok,

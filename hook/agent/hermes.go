@@ -17,14 +17,22 @@ var hermes = Record{
 	Profiles: "profiles",
 	// Despite its name, on_session_end ends every turn, interrupted ones too.
 	ToolEvent: "pre_tool_call", PromptEvent: "pre_llm_call", EndEvent: "on_session_end",
-	Tools:       []Tool{{"terminal", ShellTool}, {"write_file", WriteTool}, {"patch", EditTool}},
-	Replies:     Replies{Deny: denyThreeWays},
+	AfterEvent: "post_tool_call",
+	Tools:      []Tool{{"terminal", ShellTool}, {"write_file", WriteTool}, {"patch", EditTool}, {"execute_code", OpaqueTool}},
+	MCPMark:    "mcp_",
+	Replies: Replies{
+		Deny:          denyThreeWays,
+		PromptContext: `{"context":TEXT}`,
+	},
 	sent:        sentByHermes,
 	cwdVariable: "TERMINAL_CWD",
 	describe:    describeHermes,
 }
 
-func sentByHermes(top payload.Value) bool { return eventName(top) == "pre_tool_call" }
+func sentByHermes(top payload.Value) bool {
+	event := eventName(top)
+	return event == "pre_tool_call" || event == "post_tool_call"
+}
 
 func describeHermes(top payload.Value, event *Event) {
 	extra := top.Get("extra")

@@ -11,8 +11,13 @@ var kimi = Record{
 	Folders:   []Folder{{Variable: "KIMI_CODE_HOME"}, {Below: ".kimi-code"}},
 	File:      "config.toml",
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
-	Tools:    []Tool{{"Bash", ShellTool}, {"Write", WriteTool}, {"Edit", EditTool}},
-	Replies:  Replies{Deny: `{` + claudeDenied + `}`, Swallow: `{"hookSpecificOutput":{` + denied + `}}`},
+	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure", InterruptEvent: "Interrupt",
+	Tools:   []Tool{{"Bash", ShellTool}, {"Write", WriteTool}, {"Edit", EditTool}},
+	MCPMark: "__",
+	Replies: Replies{
+		Deny: `{` + claudeDenied + `}`, Swallow: `{"hookSpecificOutput":{` + denied + `}}`,
+		PromptContext: `{"message":TEXT}`,
+	},
 	describe: describeKimi,
 }
 

@@ -17,17 +17,22 @@ var opencode = Record{
 	File:         "plugins/rmguard.js",
 	ProjectFiles: []string{".opencode/plugins/rmguard.js"},
 	ToolEvent:    "tool.execute.before", PromptEvent: "chat.message", EndEvent: "session.idle",
+	AfterEvent: "tool.execute.after",
 	Tools: []Tool{
 		{"bash", ShellTool}, {"shell", ShellTool},
 		{"write", WriteTool}, {"edit", EditTool}, {"multiedit", EditTool}, {"apply_patch", EditTool}, {"patch", EditTool},
 	},
-	Replies:      Replies{Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage},
-	plugin:       true,
-	windowsShell: openCodeWindowsShell,
-	loginShell:   true,
-	commandMark:  "OPENCODE_SESSION_ID",
-	childMark:    "OPENCODE",
-	describe:     describePlugin,
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage,
+		Context: pluginContext, PromptContext: pluginContext,
+	},
+	plugin:          true,
+	windowsShell:    openCodeWindowsShell,
+	loginShell:      true,
+	commandMark:     "OPENCODE_SESSION_ID",
+	sessionVariable: "OPENCODE_SESSION_ID",
+	childMark:       "OPENCODE",
+	describe:        describePlugin,
 }
 
 // openCodeWindowsShell follows its rule where its config names no shell: the one in SHELL, or else PowerShell.

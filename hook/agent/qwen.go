@@ -17,16 +17,22 @@ var qwen = Record{
 	File:         "settings.json",
 	ProjectFiles: []string{".qwen/settings.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure",
 	Tools: []Tool{
-		{"run_shell_command", ShellTool}, {"monitor", ShellTool},
+		{"run_shell_command", ShellTool}, {"monitor", WatchTool},
 		{"write_file", WriteTool}, {"edit", EditTool}, {"notebook_edit", EditTool},
 	},
-	Replies:      Replies{Warn: systemMessage, Deny: denyThreeWays, Ask: claudeAsk, Swallow: blockPrompt, Line: systemMessage},
-	sent:         sentByQwen,
-	windowsShell: qwenWindowsShell,
-	workspace:    projectVariable,
-	commandMark:  "QWEN_CODE",
-	describe:     describeQwen,
+	MCPMark: "__",
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Ask: claudeAsk, Swallow: blockPrompt, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
+	},
+	sent:            sentByQwen,
+	windowsShell:    qwenWindowsShell,
+	workspace:       projectVariable,
+	commandMark:     "QWEN_CODE",
+	sessionVariable: "QWEN_CODE_SESSION_ID",
+	describe:        describeQwen,
 }
 
 func sentByQwen(top payload.Value) bool {
@@ -34,7 +40,7 @@ func sentByQwen(top payload.Value) bool {
 	case "run_shell_command", "monitor", "write_file", "edit", "notebook_edit":
 		return true
 	}
-	return top.Has("submitted_prompt")
+	return top.Has("submitted_prompt") || top.Has("tool_call_id") && top.Has("tool_use_id")
 }
 
 // describeQwen tells a typed prompt from the empty one that follows every round of tools.

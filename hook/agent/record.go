@@ -32,8 +32,13 @@ type Record struct {
 
 	// ToolEvent comes before a tool runs. The others are "" where the agent has no such event.
 	ToolEvent, StartEvent, PromptEvent, EndEvent string
-	Tools                                        []Tool
-	Replies                                      Replies
+	// AfterEvent follows a call, or FailureEvent in its place. InterruptEvent ends a turn that the person has stopped.
+	AfterEvent, FailureEvent, InterruptEvent string
+
+	Tools []Tool
+	// MCPMark is in the name of each tool of an MCP server, and of none that the agent has itself.
+	MCPMark string
+	Replies Replies
 
 	// Linger is how long the hook stays after its reply, for an agent that can miss the reply of one that exits at once.
 	Linger time.Duration
@@ -56,6 +61,8 @@ type Record struct {
 	garblesOnWindows bool
 	// commandMark is a variable that it sets for its commands alone, and childMark one that its hooks get too.
 	commandMark, childMark string
+	// sessionVariable gives its commands the id of their conversation.
+	sessionVariable string
 	// describe fills in who is behind an event. Without it, every prompt is one that a person typed.
 	describe func(top payload.Value, event *Event)
 }
@@ -65,30 +72,6 @@ type Folder struct {
 	Variable, Below string
 	WindowsOnly     bool
 }
-
-// Tool is one of an agent's tools that can lose data.
-type Tool struct {
-	Name string
-	Kind ToolKind
-}
-
-// ToolKind says how a tool's input is read.
-type ToolKind uint8
-
-// The kinds of tool.
-const (
-	Harmless       ToolKind = iota
-	ShellTool               // runs a command in the agent's shell
-	WatchTool               // the same, but it may come with no command
-	PowerShellTool          // runs a command in PowerShell on every system
-	WriteTool               // replaces a file's content
-	EditTool                // changes part of a file, or applies a patch envelope
-	SearchEditTool          // the same, and looks through the workspace for a relative path that is missing
-	DeleteTool
-)
-
-// RunsCommand reports whether the tool hands a command to a shell.
-func (k ToolKind) RunsCommand() bool { return ShellTool <= k && k <= PowerShellTool }
 
 type workspaceSource uint8
 
@@ -115,21 +98,6 @@ func Named(name Name) *Record {
 		}
 	}
 	return nil
-}
-
-// ShellTools names the agent's tools that run a command.
-func (r *Record) ShellTools() []string { return r.toolNames(true) }
-
-// FileTools names its other tools that can lose data.
-func (r *Record) FileTools() []string { return r.toolNames(false) }
-
-func (r *Record) toolNames(runsCommand bool) (names []string) {
-	for _, tool := range r.Tools {
-		if tool.Kind.RunsCommand() == runsCommand {
-			names = append(names, tool.Name)
-		}
-	}
-	return names
 }
 
 // sender goes by the payload before the hook entry's word, since agents load each other's settings.

@@ -17,6 +17,8 @@ type Reply struct {
 type Replies struct {
 	Pass, Warn, Deny, Ask  string // to a tool's call
 	Proceed, Swallow, Line string // to a prompt, to a prompt, and to the end of a turn
+	// These give the model a text: with a call's result, and with a prompt. EVENT stands for the event's name.
+	Context, PromptContext string
 }
 
 // The forms that several agents share.
@@ -29,6 +31,7 @@ const (
 	denyThreeWays = `{"decision":"block","reason":TEXT,` + denied + `,` + claudeDenied + `}`
 	blockPrompt   = `{"decision":"block","reason":TEXT}`
 	systemMessage = `{"systemMessage":TEXT}`
+	addedContext  = `{"hookSpecificOutput":{"hookEventName":"EVENT","additionalContext":TEXT}}`
 )
 
 // Pass lets a call go on. It never says "allow" to an agent for which that would skip the user's own approval.
@@ -55,6 +58,56 @@ func (a *Action) Ask(question string) Reply {
 	return a.Agent.Deny(question)
 }
 
+// Silence lets a call go on, or answers its end, and shows nothing.
+func (c *Call) Silence() Reply {
+	if c.After {
+		return Reply{}
+	}
+	return c.Agent().Pass()
+}
+
+// Context answers the end of a call: the model gets one text with the result, and the person is shown the other. A
+// text is left out if it is "", or if the agent has no way to pass it on.
+func (c *Call) Context(forModel, forPerson string) Reply {
+	if !c.After {
+		return c.Silence()
+	}
+	record := c.Agent().Record()
+	event := record.AfterEvent
+	if strings.HasSuffix(strings.ToLower(eventName(c.payload.Top())), "failure") {
+		event = record.FailureEvent
+	}
+	return Reply{Stdout: record.tell(record.Replies.Context, event, forModel, forPerson)}
+}
+
+// Proceed lets a prompt go on, with texts as for Context.
+func (e *Event) Proceed(forModel, forPerson string) Reply {
+	record := e.Agent.Record()
+	event := record.PromptEvent
+	if e.name != "" && e.name == record.StartEvent {
+		event = record.StartEvent
+	}
+	if text := record.tell(record.Replies.PromptContext, event, forModel, forPerson); text != "" && e.Kind == Prompt {
+		return Reply{Stdout: text}
+	}
+	return e.Silence()
+}
+
+// tell joins the two texts in one object, except for Copilot CLI, which takes the person's as a line of its own.
+func (r *Record) tell(form, event, forModel, forPerson string) string {
+	var model, person string
+	if forModel != "" {
+		model = fill(strings.Replace(form, "EVENT", event, 1), forModel)
+	}
+	if forPerson != "" {
+		person = fill(r.Replies.Line, forPerson)
+	}
+	if model == "" || person == "" || r.Replies.Line == copilotProgress {
+		return person + model
+	}
+	return strings.TrimSuffix(person, "}\n") + "," + strings.TrimPrefix(model, "{")
+}
+
 // Silence lets the agent go on, and shows nothing. No reply to an event exits with an error, which would reach the model.
 func (e *Event) Silence() Reply {
 	if e.Kind == Prompt {
@@ -63,10 +116,11 @@ func (e *Event) Silence() Reply {
 	return Reply{}
 }
 
-// Swallow keeps a prompt from the model, and shows the person a line instead. Where the agent cannot, it is Silence.
-func (e *Event) Swallow(line string) Reply {
+// Swallow keeps a prompt from the model, and shows the person a text instead, of any number of lines. Where the agent
+// cannot, it is Silence.
+func (e *Event) Swallow(text string) Reply {
 	if form := e.Agent.Record().Replies.Swallow; form != "" && e.Kind == Prompt {
-		return Reply{Stdout: fill(form, line)}
+		return Reply{Stdout: fill(form, text)}
 	}
 	return e.Silence()
 }

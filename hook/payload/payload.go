@@ -63,6 +63,11 @@ func (p *Payload) Read(stdin io.Reader, limitKiB func() int) Problem {
 	return ""
 }
 
+// MayHaveCut reports whether a text may be only the beginning of what was sent.
+func (p *Payload) MayHaveCut(v Value) bool {
+	return p.Shortened && len(v.Text()) >= keptBytes/longestEscape
+}
+
 // Decoded returns the object that a string holds as JSON, which spends the string. Any other value is returned as it is.
 // Of an object that is broken, it returns the members before the break.
 func (p *Payload) Decoded(v Value) (object Value, broken bool) {
@@ -112,7 +117,11 @@ func (p *Payload) readValue(key string, json *jsonscan.Scanner) Value {
 	case '{':
 		json.Enter('{')
 		for key, found := json.NextKey(); found; key, found = json.NextKey() {
-			p.readValue(view(key), json)
+			if at == 0 && isResult(view(key)) {
+				p.readResult(view(key), json)
+			} else {
+				p.readValue(view(key), json)
+			}
 		}
 	case '[':
 		for json.Enter('['); json.NextElement(); {
@@ -123,6 +132,30 @@ func (p *Payload) readValue(key string, json *jsonscan.Scanner) Value {
 	}
 	p.nodes[at].size = int32(len(p.nodes) - at)
 	return p.nodes[at:]
+}
+
+func isResult(key string) bool {
+	return key == "tool_response" || key == "toolResult" || key == "tool_output"
+}
+
+// readResult keeps only the first few texts at the top of a tool's result, which may have any size and shape.
+func (p *Payload) readResult(key string, json *jsonscan.Scanner) {
+	const keptMembers = 12
+	at := len(p.nodes)
+	p.nodes = append(p.nodes, node{key: key, kind: json.Peek()})
+	if json.Peek() == '{' {
+		json.Enter('{')
+		for key, found := json.NextKey(); found; key, found = json.NextKey() {
+			if json.Peek() == '"' && len(p.nodes)-at <= keptMembers {
+				p.readValue(view(key), json)
+			} else {
+				json.Skip()
+			}
+		}
+	} else {
+		json.Skip()
+	}
+	p.nodes[at].size = int32(len(p.nodes) - at)
 }
 
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }

@@ -12,6 +12,8 @@ const (
 	// maxShortened is the most that may be left of a payload.
 	maxShortened = 8 << 20
 	chunkBytes   = 64 << 10
+
+	longestEscape = len(`\u0000`)
 )
 
 // shorten copies JSON without most of its long strings, so that the fields after them can still be read.
@@ -82,7 +84,6 @@ func mayBeHeader(escapedLine []byte) bool {
 
 // nextPiece reads, inside a string, the closing quote, one escape, or a run of plain bytes. At the end it returns nothing.
 func nextPiece(in *bufio.Reader) []byte {
-	const longestEscape = len(`\u0000`)
 	ahead, _ := in.Peek(max(in.Buffered(), longestEscape))
 	size := 0
 	for size < len(ahead) && ahead[size] != '"' && ahead[size] != '\\' {

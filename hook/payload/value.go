@@ -22,6 +22,17 @@ func (v Value) Items() iter.Seq[Value] {
 	}
 }
 
+// Texts yields every string in the value, at any depth.
+func (v Value) Texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := range v {
+			if v[at:].IsText() && !yield(v[at].text) {
+				return
+			}
+		}
+	}
+}
+
 // Get returns an object's member. Of two with one key it takes the last, as the agents do.
 func (v Value) Get(key string) (member Value) {
 	for item := range v.Items() {

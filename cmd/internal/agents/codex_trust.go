@@ -103,6 +103,7 @@ func skipped(server *appserver.Server, dir string, r *registration) (hooks []app
 			return hook.Source == "user" && hook.Command == p.Command && strings.HasSuffix(hook.Key, codexPosition(p))
 		})
 		switch {
+		case at < 0 && p.role == interruptRole: // which an older Codex ignores
 		case at < 0 && len(listing.Warnings) > 0:
 			return nil, nil, fmt.Errorf("%w: %s", errNotListed, strings.Join(listing.Warnings, "; "))
 		case at < 0:

@@ -16,8 +16,10 @@ var copilot = described("copilot", Agent{
 			switch {
 			case h.Project != "":
 				e.Bash, e.PowerShell = plainPosixCommand(h, s), powerShellCommand(h, s)
-			case h.portable():
+			case h.portable(), s.watches() && !h.windows():
 				e.Bash = plainPosixCommand(h, s)
+			case s.role == opaqueRole: // for which a missing program would be a refusal
+				e.PowerShell = powerShellCommand(h, s)
 			default:
 				e.Exec, e.Args = h.programPath(s.program()), new(s.arguments())
 			}
@@ -25,9 +27,9 @@ var copilot = described("copilot", Agent{
 		},
 		launch: func(h Host, e entry) []string {
 			switch {
-			case e.Bash == "":
+			case e.Exec != "":
 				return e.words()
-			case h.windows():
+			case h.windows(), e.Bash == "":
 				return inPowerShell(e.PowerShell)
 			}
 			return []string{"bash", "-c", e.Bash}

@@ -10,6 +10,8 @@ const (
 	ShellCommands Cover = "shell"
 	FileTools     Cover = "file-tools"
 	Checkpoints   Cover = "checkpoints"
+	// CallPoints are the points around each call, with the tools that are neither a shell nor a file tool.
+	CallPoints Cover = "call-points"
 )
 
 func (r role) cover() Cover {
@@ -18,8 +20,10 @@ func (r role) cover() Cover {
 		return ShellCommands
 	case filesRole:
 		return FileTools
+	case promptRole, endRole, startRole:
+		return Checkpoints
 	}
-	return Checkpoints
+	return CallPoints
 }
 
 // String is the cover in words.
@@ -39,4 +43,12 @@ func JoinCovers(covers []Cover, separator string) string {
 		words[i] = cover.String()
 	}
 	return strings.Join(words, separator)
+}
+
+// ListCovers lists covers as a sentence does.
+func ListCovers(covers []Cover) string {
+	if len(covers) < 3 {
+		return JoinCovers(covers, " and ")
+	}
+	return JoinCovers(covers[:len(covers)-1], ", ") + " and " + covers[len(covers)-1].String()
 }

@@ -6,6 +6,9 @@ import (
 	"rmguard/cmd/internal/agents/settings"
 )
 
+// cursorAllows answers for a hook that is not there, since Cursor may take silence for a refusal.
+const cursorAllows = `echo '{"permission":"allow"}'`
+
 var cursor = described("cursor", Agent{
 	reloads: true,
 	registry: hookList{
@@ -16,8 +19,9 @@ var cursor = described("cursor", Agent{
 			case h.ownWindows():
 				e.Command = powerShellCommand(h, s)
 			case s.guards():
-				// Cursor may take silence for a refusal.
-				e.Command = posixCall(h, s, `{ echo '{"permission":"allow"}'; exit 0; }`)
+				e.Command = posixCall(h, s, "{ "+cursorAllows+"; exit 0; }")
+			case s.role == opaqueRole:
+				e.Command = posixCall(h, s, "{ "+cursorAllows+"; exit 0; }") + " 2>/dev/null || " + cursorAllows
 			}
 			return e
 		},

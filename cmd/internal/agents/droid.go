@@ -28,7 +28,7 @@ func droidHidesHooks(before settings.File) error {
 		return fmt.Errorf("%s would hide the hooks in %s; move that file there first", before.Path, nested.Path)
 	}
 	general := filepath.Join(folder, "settings.json")
-	for _, event := range []string{"PreToolUse", "SessionStart", "UserPromptSubmit", "Stop"} {
+	for _, event := range []string{"PreToolUse", "PostToolUse", "SessionStart", "UserPromptSubmit", "Stop"} {
 		older, _ := lastSetting([]string{general}, "hooks", event)
 		if newer, _ := (settings.JSON{}).Value(before.Text, event); newer == "" && older != "" && older != "[]" {
 			return fmt.Errorf(`%s would hide the %s hooks in %s; move what is under "hooks" there to the top of hooks.json first`,

@@ -58,8 +58,8 @@ func (e entry) words() []string {
 	case e.Exec != "":
 		return []string{e.Exec}
 	}
-	command := strings.TrimSpace(cmp.Or(e.Command, e.Bash))
-	for _, lead := range []string{powerShellTry, "& ", programVariable + "="} {
+	command := strings.TrimSpace(cmp.Or(e.Command, e.Bash, e.PowerShell))
+	for _, lead := range []string{posixWatchMark, powerShellTry, "& ", programVariable + "="} {
 		command = strings.TrimPrefix(command, lead)
 	}
 	words, _ := shellwords.Parse(windowsSeparator().ReplaceAllString(command, "/$1"))
@@ -75,6 +75,11 @@ func (e entry) ours() bool {
 	program := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe")
 	takesTurn := slices.Contains(words, turnCommand) || strings.Contains(e.Command+e.Bash, " "+turnCommand+" ")
 	return program == hookName || program == cliName && takesTurn
+}
+
+// marksWatch reports whether the entry tells the hook that it must not block.
+func (e entry) marksWatch() bool {
+	return slices.Contains(e.words(), watchFlag) || strings.Contains(e.Command+e.Bash, posixWatchMark)
 }
 
 // mentionsUs is a quick test that a text may hold something that install wrote.

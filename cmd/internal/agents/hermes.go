@@ -18,7 +18,7 @@ var hermes = described("hermes", Agent{
 		entry: func(h Host, s slot) entry {
 			// Hermes uses no shell. It expands ~ before it splits the words, so a home with a space needs the full path.
 			h.absolute = h.absolute || posixWord(h.Home) != h.Home
-			e := entry{Command: posixCall(h, s, ""), Timeout: s.seconds(), HermesFailClosed: s.guards()}
+			e := entry{Command: joinWords(posixProgram(h, s), s.arguments()), Timeout: s.seconds(), HermesFailClosed: s.guards()}
 			if h.windows() {
 				e.Command = joinWords(`"`+h.programPath(s.program())+`"`, s.arguments())
 			}

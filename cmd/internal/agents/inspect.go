@@ -40,13 +40,16 @@ func (a *Agent) inspectFolder(h Host, folder string, prove bool) Status {
 		found = append(found, more...)
 	}
 
+	// An older Codex has no such event, and so can never trust its entry.
+	waiting = slices.DeleteFunc(waiting, func(r role) bool { return r == interruptRole })
+
 	s := Status{State: Protected, Findings: found}
 	if slices.Contains(waiting, shellRole) {
 		message := a.Title + " skips the hook until it is trusted and enabled in " + a.consent.file(folder)
 		s.State, s.Findings = AwaitingTrust, append(found, a.reinstall("awaiting-trust", Problem, message))
 	} else if len(waiting) > 0 {
 		message := fmt.Sprintf("%s skips the entries for %s until they are trusted and enabled in %s",
-			a.Title, JoinCovers(coversOf(waiting), " and "), a.consent.file(folder))
+			a.Title, ListCovers(coversOf(waiting)), a.consent.file(folder))
 		s.Findings = append(found, a.reinstall("awaiting-trust", Warning, message))
 	}
 	if HasProblem(found) {
@@ -68,7 +71,10 @@ func (a *Agent) entryFindings(h Host, path string, r *registration, prove bool) 
 	}
 	switch {
 	case r.outdated && len(r.lacks) > 0:
-		message := fmt.Sprintf("shell commands are guarded, but %s lacks the entries for %s", path, JoinCovers(coversOf(r.lacks), " and "))
+		message := fmt.Sprintf("shell commands are guarded, but %s lacks the entries for %s", path, ListCovers(coversOf(r.lacks)))
+		if slices.Equal(coversOf(r.lacks), []Cover{CallPoints}) {
+			message += ", so what a program or an MCP tool removes is saved only if it was there at the last prompt"
+		}
 		found = append(found, a.reinstall("entries-missing", Warning, message))
 	case r.outdated:
 		found = append(found, a.reinstall("entries-missing", Warning, "the shell entry in "+path+" is an earlier release's"))

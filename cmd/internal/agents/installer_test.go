@@ -224,7 +224,7 @@ func TestInstallReplacesOlderEntries(t *testing.T) {
 		{"matcher": "Bash", "hooks": [{"command": "~/bin/rmguard-hook", "timeout": "soon"}]}]}}`)
 	mustInstall(t, h, &claude)
 	text := read(t, claude.path(h))
-	if r := registered(t, h, &claude); strings.Count(text, hookName) != 2 || !strings.Contains(text, `"lint"`) || len(r.entries[0].shellOption()) != 2 {
+	if r := registered(t, h, &claude); strings.Contains(text, "Old Place") || strings.Contains(text, "soon") || !strings.Contains(text, `"lint"`) || len(r.entries[0].shellOption()) != 2 {
 		t.Errorf("got %s", text)
 	}
 }
@@ -237,7 +237,7 @@ func TestCodexGroupsKeepTheirPositions(t *testing.T) {
 	must(t, err)
 	write(t, codex.path(h), text)
 	uninstall(t, h, &codex)
-	if got, _ := (settings.JSON{}).Value(read(t, codex.path(h)), "hooks", "PreToolUse"); got != `[{"hooks":[]},{"hooks":[]},`+later+`]` {
+	if got, _ := (settings.JSON{}).Value(read(t, codex.path(h)), "hooks", "PreToolUse"); got != `[{"hooks":[]},{"hooks":[]},{"hooks":[]},`+later+`]` {
 		t.Errorf("got %s", got)
 	}
 }

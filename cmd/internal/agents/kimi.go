@@ -24,7 +24,7 @@ var kimi = described("kimi", Agent{
 // kimiFileFaults looks at the events that we use, since one unknown key in any hook costs Kimi CLI all of them.
 func kimiFileFaults(_ Host, folder string) (found []Finding) {
 	file, _ := settings.Read(filepath.Join(folder, "config.toml"))
-	for _, event := range []string{"PreToolUse", "PostToolUse", "UserPromptSubmit", "Stop", "SessionStart", "Notification"} {
+	for _, event := range []string{"PreToolUse", "PostToolUse", "PostToolUseFailure", "UserPromptSubmit", "Stop", "Interrupt", "SessionStart", "Notification"} {
 		items, _ := settings.TOML{}.Items(file.Text, "hooks", event)
 		for _, item := range items {
 			var fields map[string]json.RawMessage

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"rmguard/hook/agent"
 	"rmguard/shells"
 )
 
@@ -32,10 +33,17 @@ func posixCall(h Host, s slot, whenAbsent string) string {
 	switch {
 	case h.Project != "":
 		return sharedPosixCall(s, whenAbsent)
-	case h.portable():
-		return joinWords(usualPath(s.program()), s.arguments())
+	case s.watches():
+		return posixWatchMark + joinWords(posixProgram(h, s), s.options)
 	}
-	return joinWords(posixWord(h.programPath(s.program())), s.arguments())
+	return joinWords(posixProgram(h, s), s.arguments())
+}
+
+func posixProgram(h Host, s slot) string {
+	if h.portable() {
+		return usualPath(s.program())
+	}
+	return posixWord(h.programPath(s.program()))
 }
 
 // sharedPosixCall gives the hook no option, since a colleague's older one would refuse every call over it.
@@ -44,17 +52,20 @@ func sharedPosixCall(s slot, whenAbsent string) string {
 	lookUp := fmt.Sprintf(`%[1]s=%[2]s; [ -x %[3]s ] || %[1]s=$(command -v %[4]s) || %[5]s; `,
 		programVariable, usualPath(s.program()), call, s.program(), whenAbsent)
 	switch {
-	case !s.guards():
+	case s.ofTurn():
 		return lookUp + joinWords(call, s.arguments())
+	case s.watches():
+		return lookUp + posixWatchMark + call
 	case s.asks:
-		return lookUp + askVariable + "=1 " + call
+		return lookUp + agent.AskVariable + "=1 " + call
 	}
 	return lookUp + call
 }
 
-const askVariable = "RMGUARD_ASK"
+// posixWatchMark is no option, since the settings may be synced to a machine with an older hook.
+const posixWatchMark = agent.WatchVariable + "=1 "
 
-// neverFails follows a turn's command, whose failure some agents would take for a refusal of the prompt.
+// neverFails follows a command that guards nothing, whose failure some agents would take for a refusal.
 const neverFails = " 2>/dev/null || true"
 
 // plainPosixCommand is for an agent that can itself be told to block when the hook fails.
@@ -83,6 +94,9 @@ func powerShellCommand(h Host, s slot) string {
 		lookUp = "$rmguard = $HOME + '" + strings.TrimPrefix(usualPath(s.program()), "~") + ".exe'; " +
 			"if (-not (Test-Path -LiteralPath $rmguard)) { exit 0 }; "
 		call = joinWords("& $rmguard", s.arguments())
+		if s.watches() {
+			call = "$env:" + agent.WatchVariable + " = 1; & $rmguard"
+		}
 	}
 	if !s.guards() {
 		return lookUp + powerShellTry + call + " } catch {}; exit 0"

@@ -52,7 +52,7 @@ func (l hookList) find(text string) (ours []place, err error) {
 		}
 		for i, item := range items {
 			for _, p := range l.entriesOf(item) {
-				p.role, p.event, p.item, p.items = l.slotOf(event, p.matcher).role, event, i, len(items)
+				p.role, p.event, p.item, p.items = l.roleOf(event, p), event, i, len(items)
 				ours = append(ours, p)
 			}
 		}

@@ -5,6 +5,10 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"rmguard/hook/agent"
 )
 
 //go:embed plugins
@@ -39,18 +43,20 @@ type pluginSetUp struct {
 	Hook      string   `json:"hook"` // absolute, or below the home folder, like CLI
 	CLI       string   `json:"cli"`
 	Optional  bool     `json:"optional"` // it does nothing where rmguard is not installed
-	Tools     []string `json:"tools"`
+	Tools     []string `json:"tools"`    // that are judged
+	Harmless  []string `json:"harmless"`
 	GuardMs   int      `json:"guardMs"`
 	TurnMs    int      `json:"turnMs"`
 	DidNotRun string   `json:"didNotRun"`
 }
 
-func (p plugin) source(h Host) string {
+func (p plugin) setUp(h Host) pluginSetUp {
 	facts := recordOf(p.agent)
 	setUp := pluginSetUp{
 		Agent: p.agent, ID: cliName, Hook: h.hookPath(), CLI: h.programPath(cliName),
-		Tools:   slices.Concat(facts.ShellTools(), facts.FileTools()),
-		GuardMs: guardSeconds * 1000, TurnMs: turnSeconds * 1000, DidNotRun: didNotRun,
+		Tools:    slices.Concat(facts.ToolNames(agent.ToolKind.RunsCommand), facts.ToolNames(agent.ToolKind.ChangesFiles)),
+		Harmless: agent.HarmlessTools[:],
+		GuardMs:  guardSeconds * 1000, TurnMs: turnSeconds * 1000, DidNotRun: didNotRun,
 	}
 	if h.Project != "" { // which is loaded beside the user's own
 		setUp.ID, setUp.Optional = cliName+"-project", true
@@ -58,7 +64,11 @@ func (p plugin) source(h Host) string {
 	if h.Project != "" || h.portable() {
 		setUp.Hook, setUp.CLI = strings.TrimPrefix(usualPath(hookName), "~/"), strings.TrimPrefix(usualPath(cliName), "~/")
 	}
-	return strings.Replace(pluginFile("common"), "SET_UP", compact(setUp), 1) + pluginFile(p.agent)
+	return setUp
+}
+
+func (p plugin) source(h Host) string {
+	return strings.Replace(pluginFile("common"), "SET_UP", compact(p.setUp(h)), 1) + pluginFile(p.agent)
 }
 
 func (p plugin) add(h Host, text string) (string, error) {
@@ -84,13 +94,37 @@ func (p plugin) read(h Host, text string) (*registration, error) {
 	}
 	r := &registration{current: sameSource(text, p.source(h)), argv: []string{h.hookPath()}}
 	if p.earlier != nil && sameSource(text, p.earlier(h)) {
-		r.outdated, r.lacks = true, []role{filesRole, promptRole, endRole}
+		r.outdated, r.lacks = true, []role{filesRole, promptRole, endRole, opaqueRole, afterRole}
+	}
+	if p.isSecondRelease(h, text) {
+		r.outdated, r.lacks = true, []role{opaqueRole, afterRole}
 	}
 	return r, nil
 }
 
-// sameSource overlooks what an editor or a dotfiles repository changes: line ends, and a byte order mark.
-func sameSource(a, b string) bool {
-	plain := strings.NewReplacer("\r", "", "\ufeff", "")
-	return strings.TrimSpace(plain.Replace(a)) == strings.TrimSpace(plain.Replace(b))
+const setUpLead = "const setUp = "
+
+// isSecondRelease knows that release's plugin by the hash of its code, and checks that it starts the hook that is here.
+func (p plugin) isSecondRelease(h Host, text string) bool {
+	var setUp pluginSetUp
+	head, rest, _ := strings.Cut(plainSource(text), setUpLead)
+	line, code, _ := strings.Cut(rest, "\n")
+	if json.Unmarshal([]byte(line), &setUp) != nil {
+		return false
+	}
+	return setUp.Hook == p.setUp(h).Hook && digest(head + code)[:16] == secondReleasePlugins[p.agent]
+}
+
+var secondReleasePlugins = map[string]string{
+	"amp":      "7a04d4b0d2be26a9",
+	"cline":    "3da22faf5c6cda81",
+	"opencode": "9ba13837f31701ce",
+	"pi":       "20bfb7abe630e42b",
+}
+
+func sameSource(a, b string) bool { return plainSource(a) == plainSource(b) }
+
+// plainSource leaves out what an editor or a dotfiles repository changes: line ends, and a byte order mark.
+func plainSource(text string) string {
+	return strings.TrimSpace(strings.NewReplacer("\r", "", "\ufeff", "").Replace(text))
 }

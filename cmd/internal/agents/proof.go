@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/hook/agent"
 	"rmguard/hook/config"
 	"rmguard/hook/turns"
 )
@@ -54,9 +55,14 @@ func (a *Agent) payloadFor(p probe) string {
 	template, input, tools := cmp.Or(a.payload, usualPayload), "null", []string(nil)
 	switch p.role {
 	case shellRole:
-		template, input, tools = cmp.Or(a.shellPayload, template), `{"command":$COMMAND}`, a.facts.ShellTools()
+		template, input, tools = cmp.Or(a.shellPayload, template), `{"command":$COMMAND}`, a.facts.ToolNames(agent.ToolKind.RunsCommand)
+	case afterRole, failureRole:
+		template = strings.TrimSuffix(template, "}") + `,"toolResult":{}}`
+		input, tools = `{"command":$COMMAND}`, a.facts.ToolNames(agent.ToolKind.RunsCommand)
+	case opaqueRole:
+		input, tools = `{"path":$PATH}`, []string{"server" + a.facts.MCPMark + "tool"}
 	case filesRole:
-		input, tools = cmp.Or(a.fileInput, usualFileInput), a.facts.FileTools()
+		input, tools = cmp.Or(a.fileInput, usualFileInput), a.facts.ToolNames(agent.ToolKind.ChangesFiles)
 	}
 	tool := "null"
 	if len(tools) > 0 {
@@ -95,7 +101,7 @@ func (a *Agent) launchers(h Host, r *registration) []place {
 	var all []place
 	for _, s := range (hookList{facts: a.facts}).slots() {
 		p := place{role: s.role, event: s.event, argv: r.argv}
-		if !s.guards() {
+		if s.ofTurn() {
 			p.argv = append([]string{h.installed(cliName)}, s.arguments()...)
 		}
 		if !slices.Contains(r.lacks, s.role) {

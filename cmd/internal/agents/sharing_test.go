@@ -19,6 +19,8 @@ func posixHost(t *testing.T) Host {
 	return h
 }
 
+const cursorsPass = `{"permission":"allow"}` + "\n"
+
 func withCommandHooks() []*Agent { return slices.DeleteFunc(All(), isPlugin) }
 
 func TestSyncedSettingsHoldInAnotherHome(t *testing.T) {
@@ -59,26 +61,45 @@ func TestDoctorNamesAHookFromAnotherMachine(t *testing.T) {
 	}
 }
 
-func TestATurnEntryNeverBlocks(t *testing.T) {
+func TestOnlyAGuardsEntryEverBlocks(t *testing.T) {
 	for _, a := range withCommandHooks() {
 		t.Run(a.Name, func(t *testing.T) {
 			h := posixHost(t)
 			mustInstall(t, h, a)
-			entries := registered(t, h, a).entries
-			for _, p := range slices.Concat(inRole(entries, promptRole), inRole(entries, endRole)) {
+			for _, p := range slices.DeleteFunc(registered(t, h, a).entries, func(p place) bool { return p.role.guards() }) {
 				if p.OnFailure != "" || p.FailClosed || p.HermesFailClosed {
 					t.Errorf("%+v blocks on a failure", p.entry)
 				}
 				if a == &hermes {
 					continue // which uses no shell, and takes no exit code from these events for a refusal
 				}
-				_ = os.Remove(h.installed(cliName))
+				program := h.installed(slot{role: p.role}.program())
+				_ = os.Remove(program)
 				missing := a.launch(probe{place: p, dir: h.Work})
-				must(t, replaceProgram(h.installed(cliName), "#!/bin/sh\necho 'unknown command' >&2\nexit 2\n"))
+				must(t, replaceProgram(program, "#!/bin/sh\necho 'unknown command' >&2\nexit 2\n"))
 				for _, got := range []answer{missing, a.launch(probe{place: p, dir: h.Work})} {
-					if got != (answer{}) {
+					if got.stdout = strings.TrimPrefix(got.stdout, cursorsPass); got != (answer{}) {
 						t.Errorf("%s: %v", p.role, got)
 					}
+				}
+			}
+		})
+	}
+}
+
+func TestAWatchingEntryIsSilentOverABrokenPayload(t *testing.T) {
+	hook := builtHook(t)
+	for _, a := range withCommandHooks() {
+		t.Run(a.Name, func(t *testing.T) {
+			h := posixHost(t)
+			placeHook(t, h, hook)
+			mustInstall(t, h, a)
+			broken := *a
+			broken.payload, broken.shellPayload = "{broken", ""
+			for _, p := range registered(t, h, a).entries {
+				got := broken.launch(probe{place: p, dir: h.Work})
+				if p.role.watches() && got != (answer{}) || p.role.guards() && got.code != 2 {
+					t.Errorf("%s: %v", p.role, got)
 				}
 			}
 		})
@@ -100,7 +121,7 @@ func TestProjectEntries(t *testing.T) {
 			}
 			for _, p := range r.entries {
 				got := a.launch(probe{place: p, dir: h.Work, subject: canaryCommand})
-				if got.stdout = strings.TrimPrefix(got.stdout, "{\"permission\":\"allow\"}\n"); got != (answer{}) {
+				if got.stdout = strings.TrimPrefix(got.stdout, cursorsPass); got != (answer{}) {
 					t.Errorf("without rmguard, %s: %v", p.role, got)
 				}
 			}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"rmguard/hook/agent"
 )
 
 // role is what an entry is there for.
@@ -12,27 +14,43 @@ type role string
 
 // Each role has an entry of its own, so that gaining one never costs the consent that another has.
 const (
-	shellRole  role = "shell"
-	filesRole  role = "files"
+	shellRole    role = "shell"
+	filesRole    role = "files"
+	worktreeRole role = "worktree"
+
+	opaqueRole  role = "opaque" // before a tool that cannot be read
+	afterRole   role = "after"
+	failureRole role = "failure"
+
 	promptRole role = "prompt"
 	endRole    role = "end"
 	// startRole stands in for the prompt of a headless run, in an agent that has no event for that.
-	startRole role = "start"
+	startRole     role = "start"
+	interruptRole role = "interrupt"
 )
 
-// guards reports whether the entry decides on a call. The others only take checkpoints, and must never block.
-func (r role) guards() bool { return r == shellRole || r == filesRole }
+// guards reports whether the entry decides on a call. No other may ever block.
+func (r role) guards() bool { return r == shellRole || r == filesRole || r == worktreeRole }
+
+// watches reports whether the entry tells the hook of a call, for a point to be made.
+func (r role) watches() bool { return r == opaqueRole || r == afterRole || r == failureRole }
+
+// ofTurn reports whether the entry starts the CLI.
+func (r role) ofTurn() bool { return !r.guards() && !r.watches() }
 
 // The timeouts leave room for rmguard's own deadlines, since a hook that an agent times out refuses nothing.
 const (
 	guardSeconds = 10
 	turnSeconds  = 30
+	// interruptSeconds is the most that Codex allows. It trusts an entry by the timeout that it would use.
+	interruptSeconds = 3
 )
 
 // The options of the hook.
 const (
 	shellFlag = "--shell"
 	askFlag   = "--ask"
+	watchFlag = "--watch"
 	agentFlag = "--agent"
 )
 
@@ -49,18 +67,22 @@ type slot struct {
 }
 
 func (s slot) program() string {
-	if s.guards() {
-		return hookName
+	if s.ofTurn() {
+		return cliName
 	}
-	return cliName
+	return hookName
 }
 
 func (s slot) arguments() []string {
 	switch {
 	case s.role == startRole:
 		return []string{turnCommand, s.agent, string(promptRole)}
-	case !s.guards():
+	case s.role == interruptRole:
+		return []string{turnCommand, s.agent, string(endRole)}
+	case s.ofTurn():
 		return []string{turnCommand, s.agent, string(s.role)}
+	case s.watches():
+		return append([]string{watchFlag}, s.options...)
 	case s.asks:
 		return append([]string{askFlag}, s.options...)
 	}
@@ -68,10 +90,13 @@ func (s slot) arguments() []string {
 }
 
 func (s slot) seconds() int {
-	if s.guards() {
-		return guardSeconds
+	switch {
+	case s.role == interruptRole:
+		return interruptSeconds
+	case s.ofTurn():
+		return turnSeconds
 	}
-	return turnSeconds
+	return guardSeconds
 }
 
 func (s slot) with(options []string) slot {
@@ -81,12 +106,19 @@ func (s slot) with(options []string) slot {
 
 // slots lists the entries of the agent, the shell's first.
 func (l hookList) slots() []slot {
-	shellTools, fileTools := l.tools()
+	everyTool := l.patternFor(l.tools(func(agent.ToolKind) bool { return true }))
 	all := []slot{
-		{role: shellRole, event: l.facts.ToolEvent, matcher: l.matcherFor(shellTools)},
-		{role: filesRole, event: l.facts.ToolEvent, matcher: l.matcherFor(fileTools)},
+		{role: shellRole, event: l.facts.ToolEvent, matcher: l.matcherFor(l.tools(agent.ToolKind.RunsCommand))},
+		{role: filesRole, event: l.facts.ToolEvent, matcher: l.matcherFor(l.tools(agent.ToolKind.ChangesFiles))},
 		{role: promptRole, event: l.facts.PromptEvent},
 		{role: endRole, event: l.facts.EndEvent},
+		{role: opaqueRole, event: l.facts.ToolEvent, matcher: l.patternFor(l.tools(is(agent.OpaqueTool)))},
+		{role: afterRole, event: l.facts.AfterEvent, matcher: everyTool},
+		{role: failureRole, event: l.facts.FailureEvent, matcher: everyTool},
+		{role: interruptRole, event: l.facts.InterruptEvent},
+	}
+	if tools := l.tools(is(agent.WorktreeTool)); len(tools) > 0 {
+		all = append(all, slot{role: worktreeRole, event: l.facts.ToolEvent, matcher: l.matcherFor(tools)})
 	}
 	if l.shellEvent != "" {
 		all[0].event, all[0].matcher = l.shellEvent, ""
@@ -103,13 +135,24 @@ func (l hookList) slots() []slot {
 	return slices.DeleteFunc(all, func(s slot) bool { return s.event == "" })
 }
 
-// tools lists the agent's tools, and those of the agents that load its settings.
-func (l hookList) tools() (shell, files []string) {
-	for _, name := range append([]string{string(l.facts.Name)}, l.guests...) {
-		facts := recordOf(name)
-		shell, files = appendNew(shell, facts.ShellTools()...), appendNew(files, facts.FileTools()...)
+func is(wanted agent.ToolKind) func(agent.ToolKind) bool {
+	return func(kind agent.ToolKind) bool { return kind == wanted }
+}
+
+// records are the agent's own, and those of the agents that load its settings.
+func (l hookList) records() []*agent.Record {
+	all := []*agent.Record{l.facts}
+	for _, name := range l.guests {
+		all = append(all, recordOf(name))
 	}
-	return shell, files
+	return all
+}
+
+func (l hookList) tools(wanted func(agent.ToolKind) bool) (names []string) {
+	for _, facts := range l.records() {
+		names = appendNew(names, facts.ToolNames(wanted)...)
+	}
+	return names
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {
@@ -132,19 +175,34 @@ func (l hookList) matcherFor(tools []string) string {
 	return "^(" + names + ")$"
 }
 
+// patternFor matches those tools and every tool of an MCP server, whether or not the agent anchors it.
+func (l hookList) patternFor(tools []string) string {
+	for _, facts := range l.records() {
+		tools = appendNew(tools, ".*"+facts.MCPMark+".*")
+	}
+	return "^(" + strings.Join(tools, "|") + ")$"
+}
+
 var toolName = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\w+`)
 })
 
-// slotOf tells which entry a place holds. The two that share an event go by the tools that their matcher names.
-func (l hookList) slotOf(event, matcher string) slot {
-	candidates := slices.DeleteFunc(l.slots(), func(s slot) bool { return s.event != event })
-	shellTools, fileTools := l.tools()
-	names := func(tools []string) bool {
-		return slices.ContainsFunc(toolName().FindAllString(matcher, -1), func(name string) bool { return slices.Contains(tools, name) })
+// roleOf tells which entry a place holds. Those that share an event go by their mark, and by the tools of their matcher.
+func (l hookList) roleOf(event string, p place) role {
+	sharing := slices.DeleteFunc(l.slots(), func(s slot) bool { return s.event != event })
+	names := func(wanted func(agent.ToolKind) bool) bool {
+		tools := l.tools(wanted)
+		return slices.ContainsFunc(toolName().FindAllString(p.matcher, -1), func(name string) bool { return slices.Contains(tools, name) })
 	}
-	if names(fileTools) && !names(shellTools) {
-		return candidates[len(candidates)-1]
+	switch {
+	case len(sharing) == 1:
+	case p.marksWatch():
+		return opaqueRole
+	case names(agent.ToolKind.RunsCommand):
+	case names(agent.ToolKind.ChangesFiles):
+		return filesRole
+	case names(is(agent.WorktreeTool)):
+		return worktreeRole
 	}
-	return candidates[0]
+	return sharing[0].role
 }

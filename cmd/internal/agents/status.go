@@ -52,7 +52,7 @@ type Status struct {
 
 // PartlyCovered reports whether the agent is protected, but not in every way.
 func (s Status) PartlyCovered() bool {
-	whole := slices.Contains(s.Covers, FileTools) && slices.Contains(s.Covers, Checkpoints)
+	whole := slices.Contains(s.Covers, FileTools) && slices.Contains(s.Covers, Checkpoints) && slices.Contains(s.Covers, CallPoints)
 	return s.State == Protected && !whole
 }
 

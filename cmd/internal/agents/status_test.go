@@ -120,8 +120,8 @@ func TestDoctorFindsEachWayOfTurningTheHookOff(t *testing.T) {
 		{&codex, "comment", editSettings("{", "{ // mine"), "bad-settings", "comment"},
 		{&codex, "BOM", editSettings("{", "\ufeff{"), "bad-settings", "byte order mark"},
 		{&codex, "unknown key", addSetting(`"$schema": "x"`), "bad-settings", "$schema"},
-		{&codex, "fractional timeout", editSettings(`"PreToolUse"`, `"PostToolUse": [{"hooks": [{"timeout": 1.5}]}], "PreToolUse"`), "bad-settings", "1.5"},
-		{&codex, "bad onFailure", editSettings(`"PreToolUse"`, `"PostToolUse": [{"hooks": [{"onFailure": "deny"}]}], "PreToolUse"`), "bad-settings", "deny"},
+		{&codex, "fractional timeout", editSettings(`"PreToolUse"`, `"PreCompact": [{"hooks": [{"timeout": 1.5}]}], "PreToolUse"`), "bad-settings", "1.5"},
+		{&codex, "bad onFailure", editSettings(`"PreToolUse"`, `"PreCompact": [{"hooks": [{"onFailure": "deny"}]}], "PreToolUse"`), "bad-settings", "deny"},
 		{&codex, "exit code lost", editSettings("exit 2", "exit 0"), "canary-failed", "exit code 0"},
 
 		{&gemini, "hooks off", addSetting(`"hooksConfig": {"enabled": false}`), "switched-off", "hooksConfig.enabled"},

@@ -12,10 +12,10 @@ import (
 	"rmguard/cmd/internal/agents/settings"
 )
 
-// firstRelease is a machine that the first release set up, with today's programs in place as after an update.
-func firstRelease(t *testing.T, hook string) Host {
+// setUpBy is a machine that the first or second release set up, with today's programs in place as after an update.
+func setUpBy(t *testing.T, release, hook string) Host {
 	t.Helper()
-	archive, err := txtar.ParseFile(filepath.Join("testdata", "first_release.txtar"))
+	archive, err := txtar.ParseFile(filepath.Join("testdata", release+"_release.txtar"))
 	must(t, err)
 	h := newHost(t)
 	if h.windows() {
@@ -39,49 +39,61 @@ func findingIDs(s Status) (ids []string) {
 	return ids
 }
 
-func TestUpgradeFromTheFirstRelease(t *testing.T) {
+func TestUpgrade(t *testing.T) {
 	hook := builtHook(t)
-	for _, a := range []*Agent{&claude, &gemini, &cursor, &hermes, &copilot, &qwen} {
-		t.Run(a.Name, func(t *testing.T) {
-			h := firstRelease(t, hook)
-			i, err := Open(h, Options{DryRun: true})
-			must(t, err)
-			original, known := i.original(a.path(h))
-			if !known {
-				t.Fatal("the manifest did not open")
-			}
-			old := a.Prove(h)
-			lacks := func(f Finding) bool { return strings.Contains(f.Message, "file tools and checkpoints") && f.Fixable }
-			if old.State != Protected || !slices.Equal(old.Covers, []Cover{ShellCommands}) || !slices.ContainsFunc(old.Findings, lacks) {
-				t.Errorf("before: %+v", old)
-			}
-			mustInstall(t, h, a)
-			if now := a.Prove(h); now.State != Protected || now.PartlyCovered() || slices.Contains(findingIDs(now), "entries-missing") {
-				t.Errorf("after: %+v", now)
-			}
-			uninstall(t, h, a)
-			if now, _ := settings.Read(a.path(h)); now != original {
-				t.Errorf("uninstall left %+v, want %+v", now, original)
-			}
-		})
+	for _, c := range []struct {
+		release, lacks string
+		covers         []Cover
+		agents         []*Agent
+	}{
+		{"first", "file tools, checkpoints and call points", []Cover{ShellCommands}, []*Agent{&claude, &gemini, &cursor, &hermes, &copilot, &qwen}},
+		{"second", "for call points", []Cover{ShellCommands, FileTools, Checkpoints},
+			[]*Agent{&claude, &gemini, &cursor, &hermes, &copilot, &qwen, &opencode, &pi, &amp, &cline, &kimi, &droid}},
+	} {
+		for _, a := range c.agents {
+			t.Run(c.release+"/"+a.Name, func(t *testing.T) {
+				h := setUpBy(t, c.release, hook)
+				i, err := Open(h, Options{DryRun: true})
+				must(t, err)
+				original, known := i.original(a.path(h))
+				if !known {
+					t.Fatal("the manifest did not open")
+				}
+				old := a.Prove(h)
+				lacks := func(f Finding) bool { return strings.Contains(f.Message, c.lacks) && f.Fixable }
+				if old.State != Protected || !slices.Equal(old.Covers, c.covers) || !slices.ContainsFunc(old.Findings, lacks) {
+					t.Errorf("before: %+v", old)
+				}
+				mustInstall(t, h, a)
+				if now := a.Prove(h); now.State != Protected || now.PartlyCovered() || slices.Contains(findingIDs(now), "entries-missing") {
+					t.Errorf("after: %+v", now)
+				}
+				uninstall(t, h, a)
+				if now, _ := settings.Read(a.path(h)); now != original {
+					t.Errorf("uninstall left %+v, want %+v", now, original)
+				}
+			})
+		}
 	}
 }
 
 // Consent is tied to an entry's text and, in Codex, to its position.
-func TestAnUpgradeLeavesAnApprovedEntryAlone(t *testing.T) {
+func TestAnUpgradeLeavesApprovedEntriesAlone(t *testing.T) {
 	hook := builtHook(t)
-	for _, a := range []*Agent{&codex, &hermes} {
-		h := firstRelease(t, hook)
-		before, err := a.registry.read(h, read(t, a.path(h)))
-		must(t, err)
-		i, err := Open(h, Options{NoTrust: true})
-		must(t, err)
-		_, err = i.Install(a)
-		i.Close()
-		must(t, err)
-		was, is := before.entries[0], registered(t, h, a).entries[0]
-		if was.entry != is.entry || was.matcher != is.matcher || a == &codex && was.item != is.item {
-			t.Errorf("%s: %+v became %+v", a.Name, was, is)
+	for _, release := range []string{"first", "second"} {
+		for _, a := range []*Agent{&codex, &hermes} {
+			t.Run(release+"/"+a.Name, func(t *testing.T) {
+				h := setUpBy(t, release, hook)
+				before, err := a.registry.read(h, read(t, a.path(h)))
+				must(t, err)
+				mustInstall(t, h, a)
+				for _, was := range before.entries {
+					is := inRole(registered(t, h, a).entries, was.role)[0]
+					if was.entry != is.entry || was.matcher != is.matcher || a == &codex && was.item != is.item {
+						t.Errorf("%+v became %+v", was, is)
+					}
+				}
+			})
 		}
 	}
 }
@@ -93,7 +105,7 @@ func TestEachOfHermessEventsNeedsConsent(t *testing.T) {
 	allowlist := hermesAllowlist{}.file(hermes.folder(h))
 	write(t, allowlist, strings.Replace(read(t, allowlist), "pre_llm_call", "other", 1))
 	got := hermes.Status(h)
-	if got.State != Protected || !slices.Equal(got.Covers, []Cover{ShellCommands, FileTools}) || !slices.Equal(findingIDs(got), []string{"awaiting-trust"}) {
+	if got.State != Protected || !slices.Equal(got.Covers, []Cover{ShellCommands, FileTools, CallPoints}) || !slices.Equal(findingIDs(got), []string{"awaiting-trust"}) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -39,7 +39,7 @@ func codexTrust(t *testing.T, trust ...string) string {
 	}
 	var states []string
 	for _, hook := range listing.Hooks {
-		states = append(states, filepath.Base(strings.Fields(hook.Command)[0])+"="+hook.TrustStatus)
+		states = append(states, filepath.Base(strings.Fields(strings.TrimPrefix(hook.Command, "RMGUARD_WATCH=1"))[0])+"="+hook.TrustStatus)
 	}
 	return strings.Join(states, " ")
 }
@@ -58,7 +58,7 @@ func TestCodexTrustsOnlyOurHookAndOthersKeepTheirs(t *testing.T) {
 	}
 	testkit.Put(t, codexHooks, `{"hooks":{"PreToolUse":[`+group("stranger")+`]}}`)
 	run(t, 0, "rmguard", "install")
-	expect(codexTrust(t), "stranger=untrusted rmguard-hook=trusted rmguard-hook=trusted rmguard=trusted rmguard=trusted")
+	expect(codexTrust(t), "stranger=untrusted"+strings.Repeat(" rmguard-hook=trusted", 4)+strings.Repeat(" rmguard=trusted", 3))
 
 	text, _ := settings.JSON{}.Add(read(t, codexHooks), group("later"), "hooks", "PreToolUse")
 	testkit.Put(t, codexHooks, text)
@@ -145,12 +145,12 @@ func TestAnUpgradeNeverLeavesCodexUnguarded(t *testing.T) {
 		"Ask the user to run: rmguard doctor' >&2; exit 2; }"
 	testkit.Put(t, codexHooks, `{"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"`+first+`","timeout":10}]}]}}`)
 	codexTrust(t, first)
-	mentions(t, run(t, 0, "rmguard", "doctor", "codex"), "lacks the entries for file tools and checkpoints")
+	mentions(t, run(t, 0, "rmguard", "doctor", "codex"), "lacks the entries for file tools, checkpoints and call points")
 
 	mentions(t, run(t, 0, "rmguard", "install", "codex", "--no-trust"), "protected (shell only)")
 	refused(t, codex.session(t, step{command: deleteCanary})[0])
 	mentions(t, run(t, 0, "rmguard", "install", "codex"), "codex     protected\n")
-	if states := codexTrust(t); strings.Count(states, "=trusted") != 4 {
+	if states := codexTrust(t); strings.Count(states, "=trusted") != 7 {
 		t.Errorf("got %s", states)
 	}
 }

@@ -57,6 +57,9 @@ func (m *model) responses(w http.ResponseWriter, r request) {
 		item = object{"type": "custom_tool_call", "call_id": c.id, "name": c.tool, "input": c.input}
 	} else if c != nil {
 		item = object{"type": "function_call", "call_id": c.id, "name": c.tool, "arguments": c.arguments}
+		if c.namespace != "" {
+			item["namespace"] = c.namespace
+		}
 	}
 	response := object{"id": newID()}
 	stream(w, object{"type": "response.created", "response": response}, object{"type": "response.output_item.done", "item": item},

@@ -16,12 +16,13 @@ type object = map[string]any
 
 // step is one tool call that the model makes.
 type step struct {
-	command string
-	extra   object // more arguments
-	tool    string // another tool than the shell
-	input   string // the text for a tool that takes no JSON
-	before  func() // runs when the model is about to make the call
-	task    []step // what the subagent that this step starts will do; it ends the script
+	command   string
+	extra     object // more arguments
+	tool      string // another tool than the shell
+	namespace string // of the tool, in the API that has them
+	input     string // the text for a tool that takes no JSON
+	before    func() // runs when the model is about to make the call
+	task      []step // what the subagent that this step starts will do; it ends the script
 }
 
 // model plays a script: a request that holds n new tool results gets step n, and the last gets "done".
@@ -78,7 +79,7 @@ func (m *model) hear(body []byte) {
 	m.heard.Write(body)
 }
 
-type call struct{ id, tool, arguments, input string }
+type call struct{ id, tool, namespace, arguments, input string }
 
 var sessionID = regexp.MustCompile(`session ID (\d+)`)
 
@@ -105,7 +106,7 @@ func (m *model) next(r request, results []string) *call {
 	if s.task != nil {
 		m.steps = s.task
 	}
-	c, arguments := &call{id: id, tool: s.tool, input: s.input}, object{}
+	c, arguments := &call{id: id, tool: s.tool, namespace: s.namespace, input: s.input}, object{}
 	if s.tool == "" {
 		c.tool, arguments = m.client.tool, m.client.arguments(s.command)
 	}

@@ -134,7 +134,7 @@ func survey(h agents.Host, m paths.Machine, all []*agents.Agent, inspect inspect
 	}
 	if r.Checkpoints = settings.Checkpoints && settings.Undo; !r.Checkpoints && err == nil {
 		for i, s := range r.Agents {
-			r.Agents[i].Covers = slices.DeleteFunc(s.Covers, func(c agents.Cover) bool { return c == agents.Checkpoints })
+			r.Agents[i].Covers = slices.DeleteFunc(s.Covers, func(c agents.Cover) bool { return c == agents.Checkpoints || c == agents.CallPoints })
 		}
 	}
 	if keys := config.Ignored(m, workspace); len(keys) > 0 {

@@ -11,27 +11,40 @@ export default function (amp) {
     }
   }
 
-  async function session({ thread }, context) {
-    const parent = await context.thread?.parentThreadID?.().catch(() => null)
-    return { session_id: thread?.id, subagent: Boolean(parent) }
-  }
+  const parentOf = async (context) => (await context.thread?.parentThreadID?.().catch(() => null)) ?? undefined
+  const session = async ({ thread }, context) => ({ session_id: thread?.id, subagent: Boolean(await parentOf(context)) })
 
-  amp.on("tool.call", async (event, context) => {
+  async function callOf(event, context) {
     const shell = amp.helpers.shellCommandFromToolCall(event)
-    const { refusal, warning } = judge(directory, {
+    return {
       session_id: event.thread?.id,
+      parent_session_id: await parentOf(context),
       tool_use_id: event.toolUseID,
       tool_name: event.tool,
       tool_input: shell ? { command: shell.command, workdir: shell.dir } : event.input,
-    })
+    }
+  }
+
+  amp.on("tool.call", async (event, context) => {
+    const { refusal, warning } = judge(directory, await callOf(event, context))
     await show(context, warning)
     // Amp wants a result from every handler of this event.
     return refusal ? { action: "reject-and-continue", message: refusal } : { action: "allow" }
   })
 
+  amp.on("tool.result", async (event, context) => {
+    const { forModel, line } = report(directory, await callOf(event, context))
+    await show(context, line)
+    if (!forModel) return undefined
+    const { status, error, output = "" } = event
+    if (status === "error") return { status, output, error: `${error ?? ""}\n\n${forModel}` }
+    return { status, error, output: `${typeof output === "string" ? output : JSON.stringify(output)}\n\n${forModel}` }
+  })
+
   amp.on("agent.start", async (event, context) => {
-    await show(context, tell("prompt", directory, { ...(await session(event, context)), prompt: event.message }).line)
-    return {}
+    const { forModel, line } = tell("prompt", directory, { ...(await session(event, context)), prompt: event.message })
+    await show(context, line)
+    return forModel ? { message: { content: forModel, display: false } } : {}
   })
 
   amp.on("agent.end", async (event, context) => {

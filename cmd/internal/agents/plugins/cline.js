@@ -13,28 +13,41 @@ export default {
     directory = context?.cwd ?? context?.workspaceInfo?.rootPath ?? directory
     sessionId = context?.session?.sessionId
   },
-  hooks: { beforeTool, beforeRun, afterRun },
+  hooks: { beforeTool, afterTool, beforeRun, afterRun },
 }
 
-function beforeTool({ snapshot, toolCall, input }) {
-  const deadline = Date.now() + patienceMs
+// callsOf makes a call of each command, since one call of run_commands may hold several.
+function callsOf({ snapshot, toolCall, input }) {
   const { session_id } = session(snapshot)
   const parts = toolCall.toolName === "run_commands" ? commandsOf(input).map(commandCall) : [{ tool_input: input }]
-  for (const [index, part] of parts.entries()) {
-    const call = { session_id, tool_use_id: `${toolCall.toolCallId}/${index}`, tool_name: toolCall.toolName, ...part }
-    const { refusal } = judge(directory, call, Math.max(deadline - Date.now(), 1))
+  return parts.map((part, index) => ({ session_id, tool_use_id: `${toolCall.toolCallId}/${index}`, tool_name: toolCall.toolName, ...part }))
+}
+
+const timeUntil = (deadline) => Math.max(deadline - Date.now(), 1)
+
+function beforeTool(event) {
+  const deadline = Date.now() + patienceMs
+  for (const call of callsOf(event)) {
+    const { refusal } = judge(directory, call, timeUntil(deadline))
     if (refusal) return { skip: true, reason: refusal }
   }
 }
 
-function beforeRun({ snapshot }) {
-  const message = snapshot.messages?.findLast(({ role }) => role === "user")
-  const text = message?.content.map((part) => part.text ?? "").join("") ?? ""
-  return tellInTime("prompt", { ...session(snapshot), prompt: text.replace(/<\/?user_input\b[^>]*>/g, "") })
+function afterTool(event) {
+  const deadline = Date.now() + patienceMs
+  const texts = callsOf(event).map((call) => report(directory, call, timeUntil(deadline)).forModel)
+  return { appendContext: texts.filter(Boolean).join("\n") }
 }
 
-function afterRun({ snapshot }) {
-  return tellInTime("end", session(snapshot))
+async function beforeRun({ snapshot }) {
+  const message = snapshot.messages?.findLast(({ role }) => role === "user")
+  const text = message?.content.map((part) => part.text ?? "").join("") ?? ""
+  const { forModel } = await tellInTime("prompt", { ...session(snapshot), prompt: text.replace(/<\/?user_input\b[^>]*>/g, "") })
+  return { appendContext: forModel }
+}
+
+async function afterRun({ snapshot }) {
+  await tellInTime("end", session(snapshot))
 }
 
 const session = (snapshot) => ({
@@ -45,8 +58,11 @@ const session = (snapshot) => ({
 // tellInTime is tell for an agent that will not wait long. A slow checkpoint goes on by itself.
 function tellInTime(kind, event) {
   return new Promise((done) => {
-    const timer = setTimeout(done, patienceMs)
-    const child = execFile(cli, turnEvent(kind), { windowsHide: true }, () => done(clearTimeout(timer)))
+    const timer = setTimeout(done, patienceMs, {})
+    const child = execFile(cli, turnEvent(kind), { windowsHide: true }, (_, stdout) => {
+      clearTimeout(timer)
+      done(answer(stdout))
+    })
     child.stdin.on("error", () => {}).end(payload(directory, event))
   })
 }

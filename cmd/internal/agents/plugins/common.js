@@ -18,24 +18,39 @@ function parsed(text) {
   }
 }
 
+// runHook sends no call of a tool that only reads.
+function runHook(directory, event, call, timeout) {
+  if (setUp.harmless.includes(call.tool_name?.toLowerCase())) return { status: 0 }
+  const input = payload(directory, { hook_event_name: event, ...call })
+  return spawnSync(hook, [], { input, timeout, encoding: "utf8", windowsHide: true })
+}
+
 // judge asks about a tool's call. It gives a refusal for the model, or else perhaps a warning for the person.
 function judge(directory, call, timeout = setUp.guardMs) {
-  const mayRunCommand = typeof call.tool_input?.command === "string"
-  if (!setUp.tools.includes(call.tool_name) && !mayRunCommand) return {}
-  const input = payload(directory, { hook_event_name: "PreToolUse", ...call })
-  const { status, stdout, stderr, error } = spawnSync(hook, [], { input, timeout, encoding: "utf8", windowsHide: true })
+  const { status, stdout, stderr, error } = runHook(directory, "PreToolUse", call, timeout)
   if (status === 0) return { warning: parsed(stdout).systemMessage }
-  if (error?.code === "ENOENT" && setUp.optional) return {}
+  const isJudged = setUp.tools.includes(call.tool_name) || typeof call.tool_input?.command === "string"
+  if (!isJudged || (error?.code === "ENOENT" && setUp.optional)) return {}
   if (error?.code === "ETIMEDOUT") return { refusal: "rmguard: this call was not judged in time. Try again, or a smaller one." }
   return { refusal: (status === 2 && stderr.trim()) || setUp.didNotRun }
+}
+
+// report says that a call is over, and never fails. It may give a text for the model, and a line for the person.
+function report(directory, call, timeout = setUp.guardMs) {
+  const { status, stdout } = runHook(directory, "PostToolUse", call, timeout)
+  return status === 0 ? answer(stdout) : {}
+}
+
+function answer(stdout) {
+  const reply = parsed(stdout)
+  return { forModel: reply.context, line: reply.reason ?? reply.systemMessage, swallow: reply.decision === "block" }
 }
 
 const turnEvent = (kind) => ["turn-event", setUp.agent, kind]
 
 // tell reports a prompt or the end of a turn, and waits, since the agent may exit straight afterwards. It never fails.
-// It gives a line for the person, and says whether the prompt is to be kept from the model.
+// It gives what report does, and says whether the prompt is to be kept from the model.
 function tell(kind, directory, event) {
   const options = { input: payload(directory, event), timeout: setUp.turnMs, encoding: "utf8", windowsHide: true }
-  const reply = parsed(spawnSync(cli, turnEvent(kind), options).stdout)
-  return { line: reply.reason ?? reply.systemMessage, swallow: reply.decision === "block" }
+  return answer(spawnSync(cli, turnEvent(kind), options).stdout)
 }

@@ -2,38 +2,76 @@
 // OpenCode 1 calls server, and OpenCode 2 calls setup. Both show a thrown error to the model instead of running the tool.
 export default { id: setUp.id, server, setup }
 
+// parents holds the session that started each subagent's.
+const parents = new Map()
+const rootOf = (sessionID) => (parents.has(sessionID) ? rootOf(parents.get(sessionID)) : sessionID)
+
+const callOf = (sessionID, id, tool, input, shell) => ({
+  session_id: sessionID,
+  parent_session_id: rootOf(sessionID),
+  tool_use_id: id,
+  tool_name: tool,
+  tool_input: input,
+  shell,
+})
+
 async function server({ directory, client }) {
   let shell = process.env.SHELL
-  const subagents = new Set()
+  const running = new Map()
   const show = (message) => message && client.tui.showToast({ body: { message, variant: "info" } }).catch(() => {})
+
+  function finish(callID) {
+    const call = running.get(callID)
+    if (!running.delete(callID)) return undefined
+    const { forModel, line } = report(directory, call)
+    show(line)
+    return forModel
+  }
+
   return {
     config: async (config) => {
       shell = config.shell ?? shell
     },
+    "shell.env": async ({ sessionID }, { env }) => {
+      if (sessionID) env.OPENCODE_SESSION_ID ??= rootOf(sessionID)
+    },
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
-      const call = { session_id: sessionID, tool_use_id: callID, tool_name: tool, tool_input: args, shell }
+      const call = callOf(sessionID, callID, tool, args, shell)
       const { refusal, warning } = judge(directory, call)
       if (refusal) throw new Error(refusal)
+      running.set(callID, call)
       show(warning)
     },
-    "chat.message": async ({ sessionID }, { parts }) => {
+    "tool.execute.after": async ({ callID }, result) => {
+      const forModel = finish(callID)
+      // The tool of an MCP server has content, and any other has output.
+      if (forModel && Array.isArray(result?.content)) result.content.push({ type: "text", text: forModel })
+      else if (forModel && result) result.output += `\n\n${forModel}`
+    },
+    "chat.message": async ({ sessionID }, { message, parts }) => {
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic)
-      const { line, swallow } = tell("prompt", directory, {
+      const { forModel, line, swallow } = tell("prompt", directory, {
         session_id: sessionID,
-        subagent: subagents.has(sessionID),
+        subagent: parents.has(sessionID),
         synthetic: parts.every((part) => part.synthetic),
         prompt: unquoted(typed.map((part) => part.text).join("\n")),
       })
-      if (!swallow) return
-      // The error shows only as "Unexpected server error", which a later toast replaces.
-      setTimeout(show, 700, line)
-      throw new Error(line)
+      if (swallow) {
+        // The error shows only as "Unexpected server error", which a later toast replaces.
+        setTimeout(show, 700, line)
+        throw new Error(line)
+      }
+      show(line)
+      if (!forModel) return
+      parts.push({ id: `${parts.at(-1).id}r`, sessionID, messageID: message.id, type: "text", text: forModel, synthetic: true })
     },
     event: async ({ event: { type, properties } }) => {
-      if (type === "session.created" && properties.info.parentID) subagents.add(properties.info.id)
+      if (type === "session.created" && properties.info.parentID) parents.set(properties.info.id, properties.info.parentID)
+      // A call that has failed has no event of its own.
+      if (type === "message.part.updated" && properties.part.state?.status === "error") finish(properties.part.callID)
       if (type !== "session.idle") return
       const { sessionID } = properties
-      show(tell("end", directory, { session_id: sessionID, subagent: subagents.has(sessionID) }).line)
+      show(tell("end", directory, { session_id: sessionID, subagent: parents.has(sessionID) }).line)
     },
   }
 }
@@ -49,8 +87,14 @@ async function setup(context) {
   const prompted = new Map()
 
   await context.tool.hook("execute.before", ({ tool, sessionID, id, input }) => {
-    const { refusal } = judge(directory, { session_id: sessionID, tool_use_id: id, tool_name: tool, tool_input: input, shell })
+    const { refusal } = judge(directory, callOf(sessionID, id, tool, input, shell))
     if (refusal) throw new Error(refusal)
+  })
+  await context.tool.hook("execute.after", ({ tool, sessionID, id, input, result }) => {
+    const { forModel } = report(directory, callOf(sessionID, id, tool, input, shell))
+    if (!forModel || !result) return
+    const content = typeof result.content === "string" ? [{ type: "text", text: result.content }] : (result.content ?? [])
+    result.content = [...content, { type: "text", text: forModel }]
   })
   // A plugin cannot read the config here, and so learns of another shell only as a command starts.
   await context.shell.hook("create.before", (created) => {
@@ -60,7 +104,9 @@ async function setup(context) {
     const { parentID } = await context.session.get({ sessionID }).catch(() => ({}))
     const session = { session_id: sessionID, subagent: Boolean(parentID) }
     prompted.set(sessionID, session)
-    const { line, swallow } = tell("prompt", directory, { ...session, prompt: unquoted(prompt.text) })
+    if (parentID) parents.set(sessionID, parentID)
+    const { forModel, line, swallow } = tell("prompt", directory, { ...session, prompt: unquoted(prompt.text) })
+    if (forModel) prompt.text += `\n\n${forModel}`
     if (!swallow) return
     // An error would show only as its status code. So the answer takes the prompt's place, and a turn begins after all.
     prompt.text = line

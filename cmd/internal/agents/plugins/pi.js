@@ -8,17 +8,31 @@ export default function (pi) {
     else if (line) console.error(line)
   }
 
-  pi.on("tool_call", ({ toolName, toolCallId, input }, context) => {
-    const call = { ...session(context), tool_use_id: toolCallId, tool_name: toolName, tool_input: withPlainPath(input) }
-    const { refusal, warning } = judge(context.cwd, call)
+  const callOf = ({ toolName, toolCallId, input }, context) => ({
+    ...session(context),
+    tool_use_id: toolCallId,
+    tool_name: toolName,
+    tool_input: withPlainPath(input),
+  })
+
+  pi.on("tool_call", (event, context) => {
+    const { refusal, warning } = judge(context.cwd, callOf(event, context))
     show(context, warning)
     return refusal ? { block: true, reason: refusal } : undefined
   })
 
+  pi.on("tool_result", (event, context) => {
+    const { forModel, line } = report(context.cwd, callOf(event, context))
+    show(context, line)
+    const { content, structuredContent } = event
+    return forModel ? { content: [...content, { type: "text", text: forModel }], structuredContent } : undefined
+  })
+
   pi.on("input", ({ text, source }, context) => {
     const event = { ...session(context), prompt: text, synthetic: source === "extension" }
-    const { line, swallow } = tell("prompt", context.cwd, event)
+    const { forModel, line, swallow } = tell("prompt", context.cwd, event)
     show(context, line)
+    if (forModel) pi.sendMessage({ customType: setUp.id, content: forModel, display: false }, { deliverAs: "nextTurn" })
     return { action: swallow ? "handled" : "continue" }
   })
 
