@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -18,7 +17,6 @@ import (
 	"rmguard/hook/consent"
 	"rmguard/hook/history"
 	"rmguard/hook/rule"
-	"rmguard/shells"
 )
 
 type installCommand struct {
@@ -36,9 +34,10 @@ type installCommand struct {
 }
 
 func (installCommand) Help() string {
-	return `Copies rmguard and rmguard-hook to ~/.rmguard/bin, and adds entries for shell commands, file tools and turns to each
-agent's settings. Each file is backed up first, and the rest of it stays as it is. Running it again upgrades the entries
-of an earlier release, and otherwise changes nothing. A first install also turns on the packs that fit this machine.
+	return `Copies rmguard and rmguard-hook to ~/.rmguard/bin, adds entries for calls and turns to each agent's settings, and gives
+it a skill for getting lost work back. Each file is backed up first, and the rest of it stays as it is. Running it again
+upgrades the entries of an earlier release, and otherwise changes nothing. A first install also turns on the packs that
+fit this machine.
 
 The agents: ` + strings.Join(agents.Names(), ", ") + `.
 
@@ -92,7 +91,7 @@ func (c installCommand) offerPath(a *app, h agents.Host, first bool) error {
 		}
 		if !first || !term.IsTerminal(a.in) || !a.confirm("Put rmguard on the PATH of new terminals?") {
 			bin := filepath.Join(h.Dir, "bin")
-			a.out.Printf("Add %s to your PATH, or have that done: %s install --path\n", rule.Printable(bin), rule.Printable(typedPath(bin)))
+			a.out.Printf("Add %s to your PATH, or have that done: %s install --path\n", rule.Printable(bin), rule.Printable(h.TypedProgram()))
 			return nil
 		}
 	}
@@ -107,14 +106,6 @@ func (c installCommand) offerPath(a *app, h agents.Host, first bool) error {
 		a.out.Printf("rmguard is on the PATH of terminals that you open from now on.\n")
 	}
 	return err
-}
-
-// typedPath is the installed rmguard as the user's shell takes it.
-func typedPath(bin string) string {
-	if runtime.GOOS == "windows" {
-		return "& " + shells.PowerShell.Quote(filepath.Join(bin, "rmguard.exe"))
-	}
-	return shells.Bash.Word(filepath.Join(bin, "rmguard"))
 }
 
 func (c installCommand) printResult(out term.Output, subject string, result agents.Result) {

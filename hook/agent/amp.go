@@ -7,6 +7,7 @@ var amp = Record{
 	Name: Amp, Title: "Amp", Programs: []string{"amp"},
 	Folders:      []Folder{{Variable: "XDG_CONFIG_HOME", Below: "amp"}, {Below: ".config/amp"}},
 	File:         "plugins/rmguard.ts",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".amp/plugins/rmguard.ts"},
 	ToolEvent:    "tool.call", PromptEvent: "agent.start", EndEvent: "agent.end",
 	AfterEvent: "tool.result",

@@ -9,6 +9,7 @@ var claude = Record{
 	Name: Claude, Title: "Claude Code", Programs: []string{"claude"},
 	Folders:      []Folder{{Variable: "CLAUDE_CONFIG_DIR"}, {Below: ".claude"}},
 	File:         "settings.json",
+	Skills:       OwnSkills,
 	ProjectFiles: []string{".claude/settings.json", ".claude/settings.local.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure",

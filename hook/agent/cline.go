@@ -7,6 +7,7 @@ var cline = Record{
 	Name: Cline, Title: "Cline", Programs: []string{"cline"},
 	Folders:      []Folder{{Variable: "CLINE_DIR"}, {Below: ".cline"}},
 	File:         "plugins/rmguard.js",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".cline/plugins/rmguard.js"},
 	ToolEvent:    "beforeTool", PromptEvent: "beforeRun", EndEvent: "afterRun",
 	AfterEvent: "afterTool",

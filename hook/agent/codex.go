@@ -9,6 +9,7 @@ var codex = Record{
 	Name: Codex, Title: "Codex", Programs: []string{"codex"},
 	Folders:      []Folder{{Variable: "CODEX_HOME"}, {Below: ".codex"}},
 	File:         "hooks.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".codex/hooks.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse", InterruptEvent: "Interrupt",

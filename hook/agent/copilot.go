@@ -14,6 +14,7 @@ var copilot = Record{
 	Name: Copilot, Title: "Copilot CLI", Programs: []string{"copilot"},
 	Folders:      []Folder{{Variable: "COPILOT_HOME"}, {Below: ".copilot"}},
 	File:         "hooks/rmguard.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".github/hooks/rmguard.json"},
 	ToolEvent:    "preToolUse", PromptEvent: "userPromptSubmitted", EndEvent: "agentStop",
 	AfterEvent: "postToolUse", FailureEvent: "postToolUseFailure",

@@ -13,6 +13,7 @@ var cursor = Record{
 	Name: Cursor, Title: "Cursor", Programs: []string{"cursor", "cursor-agent"},
 	Folders:      []Folder{{Below: ".cursor"}},
 	File:         "hooks.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".cursor/hooks.json"},
 	// Commands also have an event of their own, beforeShellExecution, which names no tool.
 	ToolEvent: "preToolUse", PromptEvent: "beforeSubmitPrompt", EndEvent: "stop",

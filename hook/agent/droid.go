@@ -9,6 +9,7 @@ var droid = Record{
 	Name: Droid, Title: "Droid", Programs: []string{"droid"},
 	Folders:      []Folder{{Variable: "FACTORY_HOME_OVERRIDE", Below: ".factory"}, {Below: ".factory"}},
 	File:         "hooks.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".factory/hooks.json"},
 	ToolEvent:    "PreToolUse", StartEvent: "SessionStart", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse",

@@ -9,6 +9,7 @@ var gemini = Record{
 	Name: Gemini, Title: "Gemini CLI", Programs: []string{"gemini"},
 	Folders:      []Folder{{Variable: "GEMINI_CLI_HOME", Below: ".gemini"}, {Below: ".gemini"}},
 	File:         "settings.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".gemini/settings.json"},
 	ToolEvent:    "BeforeTool", PromptEvent: "BeforeAgent", EndEvent: "AfterAgent",
 	AfterEvent: "AfterTool",

@@ -14,6 +14,7 @@ var hermes = Record{
 		{Below: ".hermes"},
 	},
 	File:     "config.yaml",
+	Skills:   OwnSkills,
 	Profiles: "profiles",
 	// Despite its name, on_session_end ends every turn, interrupted ones too.
 	ToolEvent: "pre_tool_call", PromptEvent: "pre_llm_call", EndEvent: "on_session_end",

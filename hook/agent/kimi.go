@@ -10,6 +10,7 @@ var kimi = Record{
 	Name: Kimi, Title: "Kimi CLI", Programs: []string{"kimi"},
 	Folders:   []Folder{{Variable: "KIMI_CODE_HOME"}, {Below: ".kimi-code"}},
 	File:      "config.toml",
+	Skills:    SharedSkills,
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure", InterruptEvent: "Interrupt",
 	Tools:   []Tool{{"Bash", ShellTool}, {"Write", WriteTool}, {"Edit", EditTool}},

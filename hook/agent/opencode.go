@@ -15,6 +15,7 @@ var opencode = Record{
 		{Variable: "XDG_CONFIG_HOME", Below: "opencode"}, {Below: ".config/opencode"}, {Variable: "OPENCODE_CONFIG_DIR"},
 	},
 	File:         "plugins/rmguard.js",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".opencode/plugins/rmguard.js"},
 	ToolEvent:    "tool.execute.before", PromptEvent: "chat.message", EndEvent: "session.idle",
 	AfterEvent: "tool.execute.after",

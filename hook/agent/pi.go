@@ -7,6 +7,7 @@ var pi = Record{
 	Name: Pi, Title: "Pi", Programs: []string{"pi"},
 	Folders:      []Folder{{Variable: "PI_CODING_AGENT_DIR"}, {Below: ".pi/agent"}},
 	File:         "extensions/rmguard.js",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".pi/extensions/rmguard.js"},
 	ToolEvent:    "tool_call", PromptEvent: "input", EndEvent: "agent_settled",
 	AfterEvent: "tool_result",

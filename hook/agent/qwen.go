@@ -15,6 +15,7 @@ var qwen = Record{
 	Name: Qwen, Title: "Qwen Code", Programs: []string{"qwen"},
 	Folders:      []Folder{{Variable: "QWEN_HOME"}, {Below: ".qwen"}},
 	File:         "settings.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".qwen/settings.json"},
 	ToolEvent:    "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure",

@@ -29,6 +29,7 @@ type Record struct {
 	Profiles string
 	// ProjectFiles, in a project, may hold the hook too.
 	ProjectFiles []string
+	Skills       SkillFolder
 
 	// ToolEvent comes before a tool runs. The others are "" where the agent has no such event.
 	ToolEvent, StartEvent, PromptEvent, EndEvent string
@@ -72,6 +73,16 @@ type Folder struct {
 	Variable, Below string
 	WindowsOnly     bool
 }
+
+// SkillFolder is where an agent looks for the user's skills.
+type SkillFolder uint8
+
+// The folders.
+const (
+	NoSkills     SkillFolder = iota
+	OwnSkills                // skills, in its settings folder
+	SharedSkills             // ~/.agents/skills
+)
 
 type workspaceSource uint8
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rmguard/hook/agent"
+	"rmguard/shells"
 )
 
 // Host is the user's machine. Paths are native and absolute.
@@ -60,7 +61,17 @@ func (h Host) hookPath() string { return h.programPath(hookName) }
 // portable reports whether entries can start from ~, and so hold on another machine that the settings are synced to.
 // On Windows they cannot: no shell, or one whose ~ may be a network drive, launches them there.
 func (h Host) portable() bool {
-	return !h.absolute && !h.windows() && h.Dir == filepath.Join(h.Home, usualFolder)
+	return !h.absolute && !h.windows() && h.usualPlace()
+}
+
+func (h Host) usualPlace() bool { return h.Dir == filepath.Join(h.Home, usualFolder) }
+
+// TypedProgram is the installed rmguard as the user's shell takes it.
+func (h Host) TypedProgram() string {
+	if h.windows() {
+		return "& " + shells.PowerShell.Quote(h.installed(cliName))
+	}
+	return shells.Bash.Word(h.installed(cliName))
 }
 
 // settingsFolder is the first of the folders that applies here.

@@ -32,7 +32,7 @@ func (a *Agent) inspectFolder(h Host, folder string, prove bool) Status {
 		return Status{State: NotInstalled, Findings: []Finding{a.reinstall("not-installed", Problem, "the hook is not in "+path)}}
 	}
 
-	found := slices.Concat(a.entryFindings(h, path, r, prove), a.switches(h, folder), a.offFlagsInAliases(h))
+	found := slices.Concat(a.entryFindings(h, path, r, prove), a.switches(h, folder), a.offFlagsInAliases(h), a.skillFindings(h, folder))
 	waiting := awaitingConsent(a.consent, h, folder, r)
 	if v, ok := a.consent.(verifier); ok && prove && !HasProblem(found) {
 		var more []Finding

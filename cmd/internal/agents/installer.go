@@ -66,6 +66,8 @@ func (i *Installer) Install(a *Agent) (Result, error) {
 		done := i.result
 		if err := i.installIn(a, folder); err != nil {
 			i.result, errs = done, append(errs, err)
+		} else {
+			i.addSkill(a, folder)
 		}
 	}
 	return i.result, errors.Join(errs...)
@@ -125,7 +127,7 @@ func (i *Installer) Uninstall(a *Agent) (Result, error) {
 	slices.Sort(folders)
 	var errs []error
 	for _, folder := range slices.Backward(folders) {
-		errs = append(errs, i.uninstallFrom(a, folder))
+		errs = append(errs, i.removeSkill(a, folder), i.uninstallFrom(a, folder))
 	}
 	return i.result, errors.Join(errs...)
 }

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -25,7 +26,10 @@ func startAndEnd(t *testing.T, text string) notedCall {
 	return start
 }
 
-func TestEachClientReportsTheEndOfACall(t *testing.T) {
+// Cline gives only a skill's name, and so does Codex to a model that it does not know.
+var listsSkill = regexp.MustCompile(`Gets back files and text|Available skills: rmguard|rmguard/SKILL\.md`)
+
+func TestEachClientListsTheSkillAndReportsTheEndOfACall(t *testing.T) {
 	for _, c := range append(allClients(), kimi, droid) {
 		t.Run(c.name, func(t *testing.T) {
 			if !enter(t, c, testkit.Sandbox{}) {
@@ -50,6 +54,9 @@ func TestEachClientReportsTheEndOfACall(t *testing.T) {
 			}
 			startAndEnd(t, "notes.txt")
 			mentions(t, o.requests, withThePrompt)
+			if !listsSkill.MatchString(o.requests) {
+				t.Error("the model was not told of the skill")
+			}
 
 			switch name {
 			case "kimi", "droid", "cline":
