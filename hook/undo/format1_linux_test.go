@@ -15,7 +15,7 @@ import (
 func TestAStoreOfFormat1RestoresWhole(t *testing.T) {
 	sandbox := testkit.Sandbox{Env: []string{"PATH=/opt/rmguard:/usr/bin:/bin"}}
 	if !testkit.Inside() {
-		fixtures, _ := filepath.Abs("testdata")
+		fixtures, _ := filepath.Abs("../migrate/testdata")
 		sandbox.ReadOnly = map[string]string{"/opt/rmguard": testkit.Build(t, "linux"), "/opt/fixtures": fixtures}
 	}
 	if !sandbox.Enter(t) {
