@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/mattn/go-shellwords"
 
+	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/bench"
 	"rmguard/cmd/internal/term"
 )
@@ -31,8 +32,8 @@ type benchCommand struct {
 }
 
 func (benchCommand) Help() string {
-	return `Starts the hook as an agent does, once for each command, and checks every verdict. The commands are never run,
-and your config, log and undo store are not used.
+	return `Starts the hook once for each command, and checks every verdict. Then times each agent's installed entries as that
+agent starts them. The commands are never run, and your config, log and undo store are not used.
 
 Examples:
 
@@ -43,10 +44,11 @@ Examples:
 
 type benchResult struct {
 	bench.Report
-	MeanMS     float64 `json:"mean_ms"`
-	Skipped    int     `json:"skipped_cases"`
-	BudgetMS   float64 `json:"budget_ms,omitempty"`
-	OverBudget bool    `json:"over_budget"`
+	Entries    []bench.EntryRow `json:"entries"`
+	MeanMS     float64          `json:"mean_ms"`
+	Skipped    int              `json:"skipped_cases"`
+	BudgetMS   float64          `json:"budget_ms,omitempty"`
+	OverBudget bool             `json:"over_budget"`
 }
 
 func (c benchCommand) Run(a *app) error {
@@ -76,6 +78,9 @@ func (c benchCommand) Run(a *app) error {
 		return fmt.Errorf("%s gave a wrong verdict, so its timings mean nothing: %s: %s", wrong.Hook, wrong.Case, wrong.Problem)
 	}
 	result := benchResult{Report: report, MeanMS: report.Mean(false), Skipped: skipped, BudgetMS: float64(c.Budget) / float64(time.Millisecond)}
+	if result.Entries, err = bench.TimeEntries(ctx, plan.Hooks[0], c.launches(), plan.Runs); err != nil {
+		return err
+	}
 	result.OverBudget = c.Budget > 0 && slices.ContainsFunc(report.Rows, func(r bench.Row) bool { return !r.Other && r.P95 > result.BudgetMS })
 	if c.JSON {
 		err = term.WriteJSON(a.out, result)
@@ -86,6 +91,15 @@ func (c benchCommand) Run(a *app) error {
 		return exitStatus(exitNo)
 	}
 	return err
+}
+
+// launches are the installed entries, unless another hook or other commands are to be timed.
+func (c benchCommand) launches() []agents.Launch {
+	h, err := agentHost()
+	if err != nil || c.Hook != "" || c.Corpus != "" {
+		return nil
+	}
+	return agents.Launches(h)
 }
 
 func (c benchCommand) plan() (plan bench.Plan, skipped int, err error) {

@@ -35,6 +35,13 @@ func printBench(out term.Output, hooks []bench.Hook, result benchResult) {
 			out.Printf("  and %d more wrong verdicts, which --json lists\n", len(wrong)-listed)
 		}
 	}
+	if len(result.Entries) > 0 {
+		out.Printf("As each agent starts it, for a command that only reads\n")
+		out.Printf("%s\n", out.Paint(term.Dim, "  agent        entry     p50 ms   p95 ms  to the hook alone"))
+	}
+	for _, row := range result.Entries {
+		out.Printf("  %-11s  %-7s %8.2f %8.2f  %.2fx\n", row.Agent, row.When, row.P50, row.P95, row.Ratio)
+	}
 	if result.Skipped > 0 {
 		out.Printf("Cases left out because they need staged files or another system: %d\n", result.Skipped)
 	}

@@ -48,6 +48,9 @@ func main() {
 	if isTurnEvent(os.Args[1:]) {
 		os.Exit(runTurnEvent(os.Args[2:]))
 	}
+	if len(os.Args) == 1 && answerBareEntry() {
+		return
+	}
 	os.Exit(run())
 }
 
@@ -56,7 +59,7 @@ func run() int {
 	command, err := newParser().Parse(os.Args[1:])
 	if usage, bare := errors.AsType[*kong.ParseError](err); bare && len(os.Args) == 1 {
 		_ = usage.Context.PrintUsage(false)
-		return exitError
+		return 0 // An agent that has dropped an entry's arguments would take 2 for a refusal.
 	}
 	if err == nil {
 		err = command.Run(a)

@@ -6,10 +6,16 @@
 package main
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"runtime/debug"
+	"time"
 
 	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/hook/agent"
+	"rmguard/hook/payload"
 	"rmguard/hook/turns"
 )
 
@@ -23,12 +29,45 @@ func isTurnEvent(args []string) bool { return len(args) > 0 && args[0] == "turn-
 // runTurnEvent answers "turn-event AGENT prompt|end", and always returns 0. At the end of a turn, the exit code 2 sends
 // stderr to the model and has it carry on.
 func runTurnEvent(args []string) (exitCode int) {
-	defer func() { _ = recover() }()
-	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in that exit code
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(checkpointMemory)
 	if len(args) >= 2 {
-		_, _ = os.Stdout.WriteString(turns.Handle(host.Machine(), args[0], args[1], os.Stdin, os.Getwd))
+		answerEvent(agent.Name(args[0]), agent.EventKind(args[1]), readPayload(os.Stdin))
 	}
 	return 0
+}
+
+// answerBareEntry takes an event from an entry that has no arguments, or whose agent has dropped them. It returns false
+// if there is no payload.
+func answerBareEntry() bool {
+	if term.IsTerminal(os.Stdin) {
+		return false
+	}
+	data := readPayload(os.Stdin)
+	if name, kind := agent.Identify(bytes.NewReader(data)); kind != "" {
+		answerEvent(name, kind, data)
+	}
+	// An agent would pass the help on to its model.
+	return bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \t\r\n"), []byte("{"))
+}
+
+func answerEvent(name agent.Name, kind agent.EventKind, data []byte) {
+	defer func() { _ = recover() }()
+	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(checkpointMemory)
+	_, _ = os.Stdout.WriteString(turns.Handle(host.Machine(), string(name), string(kind), bytes.NewReader(data), os.Getwd))
+}
+
+// payloadPatience is how long an input that stays open is waited for.
+const payloadPatience = 2 * time.Second
+
+// readPayload returns what has arrived by the input's end, or in that time. It stops just past the largest payload.
+func readPayload(stdin io.Reader) []byte {
+	piped, into := io.Pipe()
+	go func() {
+		_, _ = io.Copy(into, io.LimitReader(stdin, payload.MaxMiB<<20+1))
+		_ = into.Close()
+	}()
+	defer time.AfterFunc(payloadPatience, func() { _ = into.Close() }).Stop()
+	data, _ := io.ReadAll(piped) // which only ends by being closed
+	return data
 }

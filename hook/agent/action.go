@@ -13,7 +13,7 @@ type Action struct {
 	Session        string // for a subagent's call, its parent's where the payload tells
 	CallID         string // "" in an agent that has no ids
 	Cwd, Workspace string
-	// MayAsk says that the reply "ask" opens a dialog: the hook entry is marked for it, and the payload agrees.
+	// MayAsk says that the reply "ask" opens a dialog: the agent is surely one that has it, and the config agrees.
 	MayAsk bool
 	// Background says that what the call starts may go on after its end.
 	Background bool

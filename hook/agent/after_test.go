@@ -18,6 +18,9 @@ func ended(from Name, before, result string) string {
 	if record.plugin {
 		return `{"hook_event_name":"PostToolUse",` + before[1:]
 	}
+	if from == Windsurf {
+		return strings.Replace(before, `"pre_`, `"post_`, 1)
+	}
 	key := map[bool]string{true: "toolResult", false: "tool_response"}[from == Copilot || from == Grok]
 	after := strings.Replace(before, quote(record.ToolEvent), quote(record.AfterEvent), 1)
 	return strings.TrimSuffix(after, "}") + `,"` + key + `":` + result + `}`
@@ -90,6 +93,7 @@ func TestAToolOfAnMCPServerIsOpaqueWhateverItsInput(t *testing.T) {
 	for name, tool := range map[Name]string{
 		Claude: "mcp__fs__run", Codex: "mcp__fs__run", Gemini: "mcp_fs_run", Copilot: "fs-run", Droid: "fs___run",
 		Cursor: "MCP:run", Hermes: "mcp_fs_run", Grok: "fs__run", Devin: "mcp__fs__run", Crush: "mcp_fs_run",
+		VSCode: "mcp_fs_run", Windsurf: "mcp_tool_use", Goose: "fs__run",
 	} {
 		long := `{"command":` + quote(strings.Repeat("x", 1<<20)) + `}`
 		for _, input := range []string{`{"command":"rm -r ~"}`, `{"command":["rm"]}`, `{}`, `"{\"cut"`, long} {

@@ -6,8 +6,12 @@ var records = [...]*Record{
 	&pi,
 	&amp,
 	&cline,
+	&windsurf,
+	&antigravity,
+	&goose,
 	&grok,
 	&cursor,
+	&augment,
 	&copilot,
 	&gemini,
 	&hermes,
@@ -17,6 +21,7 @@ var records = [...]*Record{
 	&codex,
 	&devin,
 	&qwen,
+	&vscode,
 	&claude,
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/hook/config"
 	"rmguard/hook/payload"
 	"rmguard/shells/paths"
 )
@@ -62,8 +63,11 @@ func (c *Call) Read(stdin io.Reader, entry Entry, limitKiB func() int) payload.P
 	c.After = isAfter(top)
 	problem := cmp.Or(broken, c.readTool(top))
 	switch {
+	case c.record == &vscode && entry.Agent == Copilot: // VS Code has entries of its own in that file
+		c.Kind, c.Command = Harmless, ""
+		return ""
 	case problem == "":
-	case c.After, c.record.isMCP(c.tool):
+	case c.After, c.isMCP():
 		c.Kind, c.Command = OpaqueTool, ""
 		return ""
 	case c.Kind == OpaqueTool: // which may be a shell whose command has been lost
@@ -73,13 +77,16 @@ func (c *Call) Read(stdin io.Reader, entry Entry, limitKiB func() int) payload.P
 }
 
 func (c *Call) readTool(top payload.Value) payload.Problem {
-	c.tool = top.First("tool_name", "toolName").Text()
-	c.input, c.cut = c.payload.Decoded(top.First("tool_input", "toolArgs", "toolInput"))
-	command := c.input.First("command", "cmd")
+	c.tool, c.input = top.First("tool_name", "toolName").Text(), top.First("tool_input", "toolArgs", "toolInput")
+	if c.record.toolOf != nil {
+		c.tool, c.input = c.record.toolOf(top)
+	}
+	c.input, c.cut = c.payload.Decoded(c.input)
+	command := c.input.First("command", "cmd", "command_line", "CommandLine")
 	if len(command) == 0 {
 		command = top.Get("command")
 	}
-	c.Kind = c.record.kindOf(c.tool, command.IsText())
+	c.Kind = c.kind(command.IsText())
 	if c.Kind == WorktreeTool && c.input.Get("action").Text() != "remove" {
 		c.Kind = OpaqueTool
 	}
@@ -103,10 +110,10 @@ func (c *Call) readTool(top payload.Value) payload.Problem {
 func isAfter(top payload.Value) bool {
 	switch eventName(top) {
 	case "PostToolUse", "PostToolUseFailure", "postToolUse", "postToolUseFailure", "post_tool_use", "post_tool_use_failure",
-		"AfterTool", "post_tool_call":
+		"AfterTool", "post_tool_call", "post_run_command", "post_write_code", "post_mcp_tool_use":
 		return true
 	case "":
-		return top.Has("toolResult") || top.Has("error")
+		return top.Has("toolArgs") && (top.Has("toolResult") || top.Has("error"))
 	}
 	return false
 }
@@ -128,7 +135,7 @@ func (c *Call) Action(m paths.Machine, getwd func() (string, error)) Action {
 		Command: c.Command, Dialect: c.dialect(m), MayAsk: c.mayAsk(m),
 	}
 	action.Cwd, action.Workspace = c.record.locate(m, top, getwd)
-	dir := c.input.First("workdir", "dir_path", "directory", "working_directory", "working_dir", "cwd").Text()
+	dir := c.input.First("workdir", "dir_path", "directory", "working_directory", "working_dir", "cwd", "Cwd").Text()
 	if dir != "" && c.Kind != OpaqueTool {
 		action.Cwd = c.record.resolve(m, action.Cwd, dir)
 	}
@@ -157,9 +164,11 @@ func (c *Call) id(top payload.Value) string {
 	return cmp.Or(top.First("tool_use_id", "tool_call_id", "toolUseId").Text(), top.Get("extra").Get("tool_call_id").Text())
 }
 
-// inBackground also notices a command that Claude Code has moved there for taking too long.
+// inBackground also notices a command that the agent has moved there for taking too long.
 func (c *Call) inBackground(top payload.Value) bool {
-	if c.Kind == WatchTool || c.input.Get("mode").Text() == "async" || top.Get("tool_response").Has("backgroundTaskId") {
+	isAsked := c.input.Get("mode").Text() == "async" || c.input.Get("wait").IsFalse()
+	wasMoved := top.Get("tool_response").Has("backgroundTaskId") || top.Get("isBackgrounded").IsTrue()
+	if c.Kind == WatchTool || isAsked || wasMoved {
 		return true
 	}
 	for _, key := range [...]string{"run_in_background", "is_background", "isBackground", "background", "detach", "fireAndForget"} {
@@ -196,8 +205,17 @@ func (c *Call) mayAsk(m paths.Machine) bool {
 	if c.record.Replies.Ask == "" || c.record.ownKind(c.tool) == Harmless {
 		return false
 	}
+	// An entry without arguments has no mark, but Claude Code tells its own hooks their session.
 	marked, _ := m.Getenv(AskVariable)
-	return c.entry.Ask || marked == "1"
+	started, _ := m.Getenv(claude.sessionVariable)
+	isClaude := started != "" && started == session(c.payload.Top())
+	if !c.entry.Ask && marked != "1" && !isClaude {
+		return false
+	}
+	settings, _ := config.Load(m, "")
+	return settings.Ask
 }
 
-func eventName(top payload.Value) string { return top.First("hook_event_name", "hookEventName").Text() }
+func eventName(top payload.Value) string {
+	return top.First("hook_event_name", "hookEventName", "event", "agent_action_name").Text()
+}

@@ -39,25 +39,30 @@ func actionOf(t *testing.T, m paths.Machine, entry Entry, payload string) Action
 
 // What each agent puts around a tool's name and input.
 var shapes = map[Name]string{
-	Claude:   `{"session_id":"s","transcript_path":"t","cwd":CWD,"prompt_id":"p","hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
-	Codex:    `{"session_id":"s","turn_id":"p","transcript_path":null,"cwd":CWD,"hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
-	Gemini:   `{"session_id":"s","transcript_path":"t","cwd":CWD,"hook_event_name":"BeforeTool","tool_name":TOOL,"tool_input":INPUT}`,
-	Qwen:     `{"session_id":"s","transcript_path":"t","cwd":CWD,"hook_event_name":"PreToolUse","prompt_id":"p","tool_name":TOOL,"tool_input":INPUT}`,
-	Copilot:  `{"sessionId":"s","timestamp":1,"cwd":CWD,"toolName":TOOL,"toolArgs":INPUT}`,
-	Cursor:   `{"conversation_id":"s","generation_id":"p","cursor_version":"3","workspace_roots":[CWD],"hook_event_name":"preToolUse","tool_name":TOOL,"tool_input":INPUT}`,
-	Hermes:   `{"session_id":"s","cwd":CWD,"hook_event_name":"pre_tool_call","tool_name":TOOL,"tool_input":INPUT,"extra":{"turn_id":"p"}}`,
-	Grok:     `{"hookEventName":"pre_tool_use","hook_event_name":"PreToolUse","sessionId":"s","cwd":CWD,"workspaceRoot":CWD,"toolName":TOOL,"toolInput":INPUT}`,
-	Devin:    `{"hook_event_name":"PreToolUse","session_id":"s","prompt_id":"p","tool_name":TOOL,"tool_input":INPUT}`,
-	Droid:    `{"session_id":"s","cwd":CWD,"permission_mode":"auto-high","hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
-	Crush:    `{"event":"PreToolUse","session_id":"s","cwd":CWD,"tool_name":TOOL,"tool_input":INPUT}`,
-	OpenCode: `{"agent":"opencode","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
-	Pi:       `{"agent":"pi","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
-	Amp:      `{"agent":"amp","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
-	Cline:    `{"agent":"cline","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
+	Claude:      `{"session_id":"s","transcript_path":"t","cwd":CWD,"prompt_id":"p","hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
+	Codex:       `{"session_id":"s","turn_id":"p","transcript_path":null,"cwd":CWD,"hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
+	Gemini:      `{"session_id":"s","transcript_path":"t","cwd":CWD,"hook_event_name":"BeforeTool","tool_name":TOOL,"tool_input":INPUT}`,
+	Qwen:        `{"session_id":"s","transcript_path":"t","cwd":CWD,"hook_event_name":"PreToolUse","prompt_id":"p","tool_name":TOOL,"tool_input":INPUT}`,
+	Copilot:     `{"sessionId":"s","timestamp":1,"cwd":CWD,"toolName":TOOL,"toolArgs":INPUT}`,
+	Cursor:      `{"conversation_id":"s","generation_id":"p","cursor_version":"3","workspace_roots":[CWD],"hook_event_name":"preToolUse","tool_name":TOOL,"tool_input":INPUT}`,
+	Hermes:      `{"session_id":"s","cwd":CWD,"hook_event_name":"pre_tool_call","tool_name":TOOL,"tool_input":INPUT,"extra":{"turn_id":"p"}}`,
+	Grok:        `{"hookEventName":"pre_tool_use","hook_event_name":"PreToolUse","sessionId":"s","cwd":CWD,"workspaceRoot":CWD,"toolName":TOOL,"toolInput":INPUT}`,
+	Devin:       `{"hook_event_name":"PreToolUse","session_id":"s","prompt_id":"p","tool_name":TOOL,"tool_input":INPUT}`,
+	Droid:       `{"session_id":"s","cwd":CWD,"permission_mode":"auto-high","hook_event_name":"PreToolUse","tool_name":TOOL,"tool_input":INPUT}`,
+	Crush:       `{"event":"PreToolUse","session_id":"s","cwd":CWD,"tool_name":TOOL,"tool_input":INPUT}`,
+	VSCode:      `{"timestamp":"t","hook_event_name":"PreToolUse","session_id":"s","tool_name":TOOL,"tool_input":INPUT,"tool_use_id":"u","cwd":CWD}`,
+	Windsurf:    `{"agent_action_name":"pre_NAME","trajectory_id":"s","execution_id":"p","tool_info":INPUT}`,
+	Goose:       `{"event":"PreToolUse","session_id":"s","matcher_context":TOOL,"tool_name":TOOL,"tool_input":INPUT,"working_dir":CWD}`,
+	Augment:     `{"hook_event_name":"PreToolUse","conversation_id":"s","workspace_roots":[CWD],"tool_name":TOOL,"tool_input":INPUT,"is_mcp_tool":false}`,
+	Antigravity: `{"conversationId":"s","workspacePaths":[CWD],"stepIdx":3,"toolCall":{"name":TOOL,"args":INPUT}}`,
+	OpenCode:    `{"agent":"opencode","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
+	Pi:          `{"agent":"pi","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
+	Amp:         `{"agent":"amp","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
+	Cline:       `{"agent":"cline","cwd":CWD,"session_id":"s","tool_name":TOOL,"tool_input":INPUT}`,
 }
 
 func payloadIn(cwd string, from Name, tool, input string) string {
-	return strings.NewReplacer("CWD", quote(cwd), "TOOL", quote(tool), "INPUT", input).Replace(shapes[from])
+	return strings.NewReplacer("CWD", quote(cwd), "TOOL", quote(tool), "NAME", tool, "INPUT", input).Replace(shapes[from])
 }
 
 func TestEveryToolOfEveryAgentIsRead(t *testing.T) {
@@ -94,16 +99,75 @@ func TestOnlyThreeAgentsAreAskedAndOnlyFromAMarkedEntry(t *testing.T) {
 		byOption := actionOf(t, world(paths.Linux), Entry{Ask: true}, payload)
 		byVariable := actionOf(t, world(paths.Linux, "RMGUARD_ASK=1"), Entry{}, payload)
 		unmarked := actionOf(t, world(paths.Linux), Entry{}, payload)
-		if byOption.MayAsk != want || byVariable.MayAsk != want || unmarked.Ask("sure?").Exit != 2 {
+		if byOption.MayAsk != want || byVariable.MayAsk != want || unmarked.Ask("sure?") != name.Deny("sure?") {
 			t.Errorf("%s: by option %v, by variable %v, unmarked %v", name, byOption.MayAsk, byVariable.MayAsk, unmarked.MayAsk)
 		}
 		reply := byOption.Ask("sure?")
-		if asks := strings.Contains(reply.Stdout, `"permissionDecision":"ask"`); asks != want || (reply.Exit == 0) != want {
+		if asks := strings.Contains(reply.Stdout, `"permissionDecision":"ask"`); asks != want || (reply == name.Deny("sure?")) == want {
 			t.Errorf("%s: %+v", name, reply)
 		}
 	}
 	if stranger := actionOf(t, world(paths.Linux), Entry{Ask: true}, payloadIn(app, Claude, "run_in_terminal", `{"command":"rm x"}`)); stranger.MayAsk {
 		t.Error("a stranger that loads Claude Code's entries may be asked")
+	}
+}
+
+func TestClaudeCodeIsAskedWithoutAMarkUnlessTheConfigSaysNo(t *testing.T) {
+	payload := payloadIn(app, Claude, "Bash", `{"command":"rm x"}`)
+	m := world(paths.Linux, "CLAUDE_CODE_SESSION_ID=s")
+	own, inherited := actionOf(t, m, Entry{}, payload), actionOf(t, world(paths.Linux, "CLAUDE_CODE_SESSION_ID=outer"), Entry{}, payload)
+	m.Write("/home/dev/.rmguard/config.toml", "ask = false\n")
+	if off := actionOf(t, m, Entry{Ask: true}, payload); !own.MayAsk || inherited.MayAsk || off.MayAsk {
+		t.Errorf("own: %v, inherited: %v, turned off: %v", own.MayAsk, inherited.MayAsk, off.MayAsk)
+	}
+}
+
+func TestCopilotsBashIsPowerShellInClaudeCodesHooksOnWindows(t *testing.T) {
+	const payload = `{"hook_event_name":"PreToolUse","session_id":"s","timestamp":"t","tool_name":"Bash","tool_input":{"command":"ls"}}`
+	for system, want := range map[paths.OS]shells.Dialect{paths.Windows: shells.PowerShell, paths.Linux: shells.Bash} {
+		if got := actionOf(t, world(system), Entry{}, payload); got.Agent != Copilot || got.Dialect != want {
+			t.Errorf("%+v", got)
+		}
+	}
+}
+
+func TestVSCodeIsNotAnsweredThroughCopilotsEntries(t *testing.T) {
+	call := new(Call)
+	problem := call.Read(strings.NewReader(payloadIn(app, VSCode, "run_in_terminal", `{"command":"rm x"}`)), Entry{Agent: Copilot}, nil)
+	if problem != "" || call.Kind != Harmless {
+		t.Errorf("%q, kind %d", problem, call.Kind)
+	}
+}
+
+func TestTheFieldsOfEachAgentsOwnTools(t *testing.T) {
+	for _, c := range []struct {
+		from              Name
+		tool, input, want string
+	}{
+		{VSCode, "multi_replace_string_in_file", `{"replacements":[{"filePath":"a","oldString":"old","newString":"mid"},` +
+			`{"filePath":"b","oldString":"old","newString":"b"},{"filePath":"a","oldString":"mid","newString":"new"}]}`, "edit a=new edit b=b"},
+		{VSCode, "insert_edit_into_file", `{"filePath":"a","code":"x"}`, "edit a=?"},
+		{Windsurf, "write_code", `{"file_path":"a","edits":[{"old_string":"old","new_string":"new"}]}`, "edit a=new"},
+		{Windsurf, "run_command", `{"command_line":"rm x","cwd":"src"}`, "rm x in /src"},
+		{Goose, "edit", `{"path":"a","before":"old","after":"new"}`, "edit a=new"},
+		{Augment, "remove-files", `{"file_paths":["a","b"]}`, "delete a= delete b="},
+		{Augment, "str-replace-editor", `{"command":"str_replace","path":"a","old_str_1":"old"}`, "edit a=?"},
+		{Antigravity, "run_command", `{"CommandLine":"rm x","Cwd":"src"}`, "rm x in /src"},
+		{Antigravity, "write_to_file", `{"TargetFile":"a","CodeContent":"new"}`, "write a=new"},
+		{Antigravity, "multi_replace_file_content", `{"TargetFile":"a","ReplacementChunks":[{"TargetContent":"old","ReplacementContent":"new"}]}`, "edit a=new"},
+	} {
+		action := actionOf(t, world(paths.Linux), Entry{}, payloadIn(app, c.from, c.tool, c.input))
+		var got []string
+		if action.Command != "" {
+			got = append(got, action.Command+" in "+strings.TrimPrefix(action.Cwd, app))
+		}
+		for _, file := range action.Files {
+			after, known := file.Apply("old")
+			got = append(got, file.Kind.String()+" "+strings.TrimPrefix(file.Path, app+"/")+"="+map[bool]string{true: after, false: "?"}[known])
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s's %s: %q", c.from, c.tool, got)
+		}
 	}
 }
 
@@ -158,6 +222,10 @@ func TestTheShellOnWindowsFollowsEachAgentsOwnRule(t *testing.T) {
 		{OpenCode, "SHELL=nu", shells.PowerShell},
 		{Cline, "MSYSTEM=MINGW64", shells.PowerShell},
 		{Pi, "A=b", shells.Bash},
+		{Grok, "MSYSTEM=MINGW64", shells.PowerShell},
+		{Grok, "GROK_SHELL=bash", shells.Bash},
+		{Grok, "GROK_SHELL=cmd", shells.Cmd},
+		{VSCode, "A=b", shells.PowerShell},
 	} {
 		payload := payloadIn(`C:\Users\dev`, c.from, Named(c.from).Tools[0].Name, `{"command":"ls"}`)
 		if got := actionOf(t, world(paths.Windows, c.variable), Entry{}, payload).Dialect; got != c.want {

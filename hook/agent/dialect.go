@@ -13,6 +13,8 @@ func (c *Call) Family(m paths.Machine) shells.Dialect {
 	switch {
 	case c.Kind == PowerShellTool:
 		return shells.PowerShell
+	case c.record == &copilot && c.tool == "Bash" && m.OS() == paths.Windows: // its name for PowerShell in Claude Code's hooks
+		return shells.PowerShell
 	case isNamed:
 		return named
 	case m.OS() == paths.Windows && c.record.windowsShell != nil:
@@ -42,6 +44,15 @@ func (c *Call) namedShell() (shells.Dialect, bool) {
 func dialectOf(program string) (shells.Dialect, bool) {
 	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
 	return shells.ParseDialect(strings.TrimSuffix(name, ".exe"))
+}
+
+// shellNamedBy returns the shell in a variable, or else the agent's usual one.
+func shellNamedBy(m paths.Machine, variable string, usual shells.Dialect) shells.Dialect {
+	program, _ := m.Getenv(variable)
+	if dialect, known := dialectOf(program); known {
+		return dialect
+	}
+	return usual
 }
 
 func alwaysPowerShell(paths.Machine) shells.Dialect { return shells.PowerShell }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"rmguard/hook/payload"
@@ -41,6 +42,27 @@ type Event struct {
 	name string // as the agent calls the event
 }
 
+// Identify tells whose event a payload is, and of which kind, for an entry that has no arguments. The kind is "" for any
+// other payload.
+func Identify(stdin io.Reader) (Name, EventKind) {
+	p := new(payload.Payload)
+	p.Read(stdin, nil) // What comes before a problem may be enough.
+	record := sender(p.Top(), "")
+	// Agents that load Claude Code's entries use its names for the events, or their own, in any case.
+	name := strings.ReplaceAll(eventName(p.Top()), "_", "")
+	isAmong := func(events ...string) bool {
+		return slices.ContainsFunc(events, func(event string) bool { return strings.EqualFold(strings.ReplaceAll(event, "_", ""), name) })
+	}
+	switch {
+	case name == "":
+	case isAmong(record.PromptEvent, claude.PromptEvent):
+		return record.Name, Prompt
+	case isAmong(record.EndEvent, record.InterruptEvent, claude.EndEvent):
+		return record.Name, End
+	}
+	return record.Name, ""
+}
+
 // ReadEvent reads the payload of an event, whose agent and kind the hook entry names. Even with an error, the Event
 // can be answered. getwd gives the folder that the process was started in.
 func ReadEvent(m paths.Machine, stdin io.Reader, entry Name, kind EventKind, getwd func() (string, error)) (Event, error) {
@@ -64,7 +86,7 @@ func ReadEvent(m paths.Machine, stdin io.Reader, entry Name, kind EventKind, get
 }
 
 func session(top payload.Value) string {
-	return top.First("conversation_id", "session_id", "sessionId").Text()
+	return top.First("conversation_id", "session_id", "sessionId", "conversationId", "trajectory_id").Text()
 }
 
 // conversation is the session of a call, or for a subagent with a session of its own, the one that started it.

@@ -36,6 +36,11 @@ func TestWhoIsBehindAPrompt(t *testing.T) {
 		{Copilot, Copilot, `"prompt":"<system_notification>done"`, "nobody"},
 		{Hermes, Hermes, `"hook_event_name":"pre_llm_call","extra":{"user_message":"hi"}`, "typed"},
 		{Hermes, Hermes, `"extra":{"user_message":"hi","parent_session_id":"a"}`, "subagent"},
+		{Copilot, VSCode, `"hook_event_name":"UserPromptSubmit","timestamp":"t","prompt":"hi"`, "typed"},
+		{Claude, Copilot, `"hook_event_name":"UserPromptSubmit","timestamp":"t","prompt":"hi"`, "typed"},
+		{Windsurf, Windsurf, `"agent_action_name":"pre_user_prompt","tool_info":{"user_prompt":"hi"}`, "typed"},
+		{Goose, Goose, `"event":"UserPromptSubmit","message":"hi"`, "typed"},
+		{Augment, Augment, `"user_prompt":"hi"`, "typed"},
 		{OpenCode, OpenCode, `"agent":"opencode","prompt":"hi","subagent":true`, "subagent"},
 		{Pi, Pi, `"agent":"pi","prompt":"hi","synthetic":true`, "nobody"},
 	} {
@@ -63,6 +68,23 @@ func TestAnAgentThatAnotherStartedIsNested(t *testing.T) {
 	} {
 		if got := eventOf(t, world(paths.Linux, c.variable), c.name, Prompt, `"prompt":"hi"`).Nested; got != c.want {
 			t.Errorf("%+v", c)
+		}
+	}
+}
+
+func TestAnEventIsKnownByItsPayloadAlone(t *testing.T) {
+	for payload, want := range map[string]string{
+		`{"cwd":"/","hook_event_name":"UserPromptSubmit"}`:                         "claude prompt",
+		`{"cwd":"/","hook_event_name":"Stop","last_assistant_message":"cut s`:      "claude end",
+		"\ufeff" + `{"cursor_version":"3","hook_event_name":"beforeSubmitPrompt"}`: "cursor prompt",
+		`{"cursor_version":"3","hook_event_name":"stop"}`:                          "cursor end",
+		`{"workspaceRoot":"/","hookEventName":"user_prompt_submit"}`:               "grok prompt",
+		`{"workspaceRoot":"/","hook_event_name":"StopCancelled"}`:                  "grok end",
+		`{"cwd":"/","hook_event_name":"PreToolUse"}`:                               "claude ",
+		`{}`: "claude ",
+	} {
+		if name, kind := Identify(strings.NewReader(payload)); string(name)+" "+string(kind) != want {
+			t.Errorf("%s: %s's %q", payload, name, kind)
 		}
 	}
 }

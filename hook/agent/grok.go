@@ -1,6 +1,10 @@
 package agent
 
-import "rmguard/hook/payload"
+import (
+	"rmguard/hook/payload"
+	"rmguard/shells"
+	"rmguard/shells/paths"
+)
 
 // Grok is Grok Build, which loads Claude Code's and Cursor's hooks.
 const Grok Name = "grok"
@@ -10,7 +14,7 @@ var grok = Record{
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
 	AfterEvent: "PostToolUse", FailureEvent: "PostToolUseFailure", InterruptEvent: "StopCancelled",
 	Tools: []Tool{
-		{"run_terminal_command", ShellTool}, {"run_terminal_cmd", ShellTool},
+		{"run_terminal_command", ShellTool}, {"run_terminal_cmd", ShellTool}, {"monitor", WatchTool},
 		{"write", WriteTool}, {"search_replace", EditTool},
 	},
 	MCPMark: "__",
@@ -18,12 +22,20 @@ var grok = Record{
 		Deny: `{"decision":"deny","reason":TEXT,` + claudeDenied + `}`, Swallow: blockPrompt,
 		Context: addedContext,
 	},
-	sent:       sentByGrok,
-	loginShell: true,
-	describe:   describeGrok,
+	sent:            sentByGrok,
+	windowsShell:    grokWindowsShell,
+	loginShell:      true,
+	commandMark:     "GROK_AGENT",
+	childMark:       "GROK_SESSION_ID",
+	sessionVariable: "GROK_SESSION_ID",
+	describe:        describeGrok,
 }
 
 func sentByGrok(top payload.Value) bool { return top.Has("toolInput") || top.Has("workspaceRoot") }
+
+func grokWindowsShell(m paths.Machine) shells.Dialect {
+	return shellNamedBy(m, "GROK_SHELL", shells.PowerShell)
+}
 
 func describeGrok(top payload.Value, event *Event) {
 	event.Subagent = top.Get("subagentType").Text() != ""

@@ -13,7 +13,7 @@ import (
 func (r *Record) locate(m paths.Machine, top payload.Value, getwd func() (string, error)) (cwd, workspace string) {
 	started := r.resolve(m, "", r.startedIn(m, top, getwd))
 	cwd = r.resolve(m, "", givenCwd(top))
-	if r.workspace == devinVariable {
+	if r.workspace != projectVariable {
 		cwd = cmp.Or(cwd, started)
 	}
 	if r.cwdVariable != "" {
@@ -21,7 +21,7 @@ func (r *Record) locate(m paths.Machine, top payload.Value, getwd func() (string
 			cwd = resolve(m, cwd, value)
 		}
 	}
-	for listed := range top.Get("workspace_roots").Items() {
+	for listed := range rootsOf(top).Items() {
 		root := r.resolve(m, "", listed.Text())
 		if root != "" && (workspace == "" || m.OS().Within(cwd, root) && !m.OS().Within(cwd, workspace)) {
 			workspace = root
@@ -32,19 +32,23 @@ func (r *Record) locate(m paths.Machine, top payload.Value, getwd func() (string
 
 // givenCwd falls back on the first of the workspace's roots, since Cursor's cwd can be empty.
 func givenCwd(top payload.Value) string {
-	cwd := top.Get("cwd").Text()
-	for root := range top.Get("workspace_roots").Items() {
+	cwd := top.First("cwd", "working_dir").Text()
+	for root := range rootsOf(top).Items() {
 		cwd = cmp.Or(cwd, root.Text())
 	}
 	return cwd
 }
 
+func rootsOf(top payload.Value) payload.Value { return top.First("workspace_roots", "workspacePaths") }
+
 func (r *Record) startedIn(m paths.Machine, top payload.Value, getwd func() (string, error)) (folder string) {
 	switch {
 	case top.Has("workspaceRoot"):
 		folder = top.Get("workspaceRoot").Text()
-	case r.workspace == hookCwd && getwd != nil:
-		folder, _ = getwd()
+	case r.workspace == hookCwd, r.workspace == cwdOrHookCwd && givenCwd(top) == "":
+		if getwd != nil {
+			folder, _ = getwd()
+		}
 	case r.workspace == projectVariable:
 		folder, _ = m.Getenv("CLAUDE_PROJECT_DIR")
 	case r.workspace == devinVariable:

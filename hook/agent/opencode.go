@@ -38,9 +38,5 @@ var opencode = Record{
 
 // openCodeWindowsShell follows its rule where its config names no shell: the one in SHELL, or else PowerShell.
 func openCodeWindowsShell(m paths.Machine) shells.Dialect {
-	program, _ := m.Getenv("SHELL")
-	if dialect, known := dialectOf(program); known {
-		return dialect
-	}
-	return shells.PowerShell
+	return shellNamedBy(m, "SHELL", shells.PowerShell)
 }

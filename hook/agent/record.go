@@ -4,6 +4,7 @@
 package agent
 
 import (
+	"cmp"
 	"time"
 
 	"rmguard/hook/payload"
@@ -48,6 +49,8 @@ type Record struct {
 	plugin bool
 	// sent recognises its payloads. It is nil for an agent that is known only by the name in its hook entry.
 	sent func(top payload.Value) bool
+	// toolOf finds a call's tool in a payload that does not have it under the usual names.
+	toolOf func(top payload.Value) (name string, input payload.Value)
 	// windowsShell returns the dialect of its Shell tools on Windows. Without it, that is Git Bash.
 	windowsShell func(m paths.Machine) shells.Dialect
 	// loginShell says that commands run in $SHELL, which may be zsh.
@@ -90,6 +93,7 @@ const (
 	payloadCwd      workspaceSource = iota
 	projectVariable                 // CLAUDE_PROJECT_DIR, which several agents set
 	hookCwd                         // the folder that the hook's process starts in
+	cwdOrHookCwd                    // that too, but only for the events whose payloads name no folder
 	devinVariable                   // DEVIN_PROJECT_DIR, which also stands in for the cwd that its payloads lack
 )
 
@@ -124,6 +128,9 @@ func sender(top payload.Value, entry Name) *Record {
 		if record.sent != nil && record.sent(top) {
 			return record
 		}
+	}
+	if entry == "" || entry == Claude || entry == Copilot {
+		return cmp.Or(copilotOrVSCode(top, entry), entry.Record())
 	}
 	return entry.Record()
 }

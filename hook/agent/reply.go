@@ -19,6 +19,8 @@ type Replies struct {
 	Proceed, Swallow, Line string // to a prompt, to a prompt, and to the end of a turn
 	// These give the model a text: with a call's result, and with a prompt. EVENT stands for the event's name.
 	Context, PromptContext string
+	// DenyExitsZero is for an agent that does not read the reason from a hook that has failed.
+	DenyExitsZero bool
 }
 
 // The forms that several agents share.
@@ -47,7 +49,11 @@ func (n Name) Warn(line string) Reply {
 
 // Deny stops a call. It says so in the exit code and on both streams, since each agent misses one in some setting.
 func (n Name) Deny(reason string) Reply {
-	return Reply{Stdout: fill(n.Record().Replies.Deny, reason), Stderr: reason + "\n", Exit: 2}
+	forms := n.Record().Replies
+	if forms.DenyExitsZero {
+		return Reply{Stdout: fill(forms.Deny, reason)}
+	}
+	return Reply{Stdout: fill(forms.Deny, reason), Stderr: reason + "\n", Exit: 2}
 }
 
 // Ask has the agent's own dialog put the question to the person. Where it may not, it denies with the same text.

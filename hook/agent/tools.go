@@ -54,16 +54,18 @@ var HarmlessTools = [...]string{
 	"todoread", "todowrite", "todo_read", "todo_write", "write_todos", "update_plan",
 	"question", "ask_question", "askuserquestion", "submit_and_exit",
 	"skill", "skills", "toolsearch", "tool_search",
-	"task", "agent", "subagent", "spawn_agent", "oracle", "librarian",
+	"task", "agent", "subagent", "spawn_agent", "oracle", "librarian", "runsubagent", "search_subagent", "explore_subagent",
+	"fetch_webpage", "get_errors", "get_changed_files", "get_terminal_output", "manage_todo_list", "memory",
 }
 
-// kindOf also tries the other agents' tools, since an agent that loads another's settings may borrow its names.
-func (r *Record) kindOf(tool string, hasCommand bool) ToolKind {
-	if kind := r.ownKind(tool); kind != Harmless {
-		return kind
-	}
-	if r.isMCP(tool) {
+// kind also tries the other agents' tools, since an agent that loads another's settings may borrow its names.
+func (c *Call) kind(hasCommand bool) ToolKind {
+	tool := c.tool
+	if c.isMCP() {
 		return OpaqueTool
+	}
+	if kind := c.record.ownKind(tool); kind != Harmless {
+		return kind
 	}
 	for _, other := range All() {
 		if kind := other.ownKind(tool); kind != Harmless {
@@ -81,7 +83,12 @@ func (r *Record) kindOf(tool string, hasCommand bool) ToolKind {
 	return OpaqueTool
 }
 
-func (r *Record) isMCP(tool string) bool { return r.MCPMark != "" && strings.Contains(tool, r.MCPMark) }
+func (c *Call) isMCP() bool {
+	if c.record == &augment {
+		return c.payload.Top().Get("is_mcp_tool").IsTrue()
+	}
+	return c.record.MCPMark != "" && strings.Contains(c.tool, c.record.MCPMark)
+}
 
 func (r *Record) ownKind(name string) ToolKind {
 	for _, tool := range r.Tools {

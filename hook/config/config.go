@@ -24,6 +24,7 @@ type Config struct {
 
 	ReadOnly    []string `toml:"read_only" json:"read_only"`
 	Checkpoints bool     `toml:"checkpoints" json:"checkpoints"`
+	Ask         bool     `toml:"ask" json:"ask"`
 }
 
 // Limits bounds the input, one save, one checkpoint, and the store.
@@ -54,6 +55,7 @@ func Default() Config {
 		Profile:     Standard,
 		Undo:        true,
 		Checkpoints: true,
+		Ask:         true,
 		Limits: Limits{
 			CommandKiB: DefaultCommandKiB, PayloadKiB: DefaultPayloadKiB,
 			UndoSaveFiles: 20000, UndoSaveMiB: 2048, UndoSaveMS: 1000,

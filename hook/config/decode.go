@@ -52,7 +52,7 @@ func (d decoder) apply(c *Config) error {
 // loosens reports whether a setting is one that a project's file has no say in.
 func loosens(key, value string) bool {
 	switch key {
-	case "allow", "disable", "undo", "checkpoints":
+	case "allow", "disable", "undo", "checkpoints", "ask":
 		return true
 	case "profile":
 		return value == string(Standard)
@@ -81,6 +81,8 @@ func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 		c.Undo, err = d.truth(s)
 	case "checkpoints":
 		c.Checkpoints, err = d.truth(s)
+	case "ask":
+		c.Ask, err = d.truth(s)
 	case "limits":
 		if s.Value.Kind != unstable.Table && s.Value.Kind != unstable.InlineTable {
 			return d.errorAt(s.Start, s.Key, "must be a table, written [limits]")

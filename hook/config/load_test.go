@@ -63,6 +63,7 @@ packs = ["all"]
 undo = false
 read_only = ["**/.env", "*.pem", '~\a\*\raw\']
 checkpoints = false
+ask = false
 [limits]
 undo_reserve_mib = 8
 checkpoint_ms = 9

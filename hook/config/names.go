@@ -31,6 +31,7 @@ var keys = [...]struct {
 	{"packs", listKey},
 	{"undo", switchKey},
 	{"checkpoints", switchKey},
+	{"ask", switchKey},
 	{"limits", tableKey},
 	{"limits.command_kib", numberKey},
 	{"limits.payload_kib", numberKey},

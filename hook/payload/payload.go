@@ -135,7 +135,7 @@ func (p *Payload) readValue(key string, json *jsonscan.Scanner) Value {
 }
 
 func isResult(key string) bool {
-	return key == "tool_response" || key == "toolResult" || key == "tool_output"
+	return key == "tool_response" || key == "toolResult" || key == "tool_result" || key == "tool_output"
 }
 
 // readResult keeps only the first few texts at the top of a tool's result, which may have any size and shape.

@@ -70,4 +70,7 @@ func (v Value) IsText() bool { return v.is('"') }
 // IsTrue reports whether the value is true.
 func (v Value) IsTrue() bool { return v.is('t') }
 
+// IsFalse reports whether the value is false.
+func (v Value) IsFalse() bool { return v.is('f') }
+
 func (v Value) is(kind byte) bool { return len(v) > 0 && v[0].kind == kind }

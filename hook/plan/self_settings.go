@@ -11,10 +11,13 @@ const (
 	hookProgram = "rmguard-hook"
 	// turnCommand is the hidden command that takes an agent's prompts and ends of turns.
 	turnCommand = "turn-event"
+	// bareTurnEntry does the same on Windows, where an entry has no arguments.
+	bareTurnEntry = "/bin/rmguard.exe"
 )
 
 func namesHook(text string) bool {
-	return strings.Contains(text, hookProgram) || strings.Contains(text, "rmguard") && strings.Contains(text, turnCommand)
+	takesTurns := strings.Contains(text, "rmguard") && strings.Contains(text, turnCommand)
+	return strings.Contains(text, hookProgram) || takesTurns || strings.Contains(text, bareTurnEntry)
 }
 
 // isOurs is true of a file that is rmguard's alone, as a plugin is.

@@ -20,16 +20,18 @@ type Agent struct {
 	Name  string // as typed on the command line
 	Title string
 
-	facts    *agent.Record
-	programs []string          // its commands
-	majors   []int             // the major versions whose hooks are known; none if its versions are dates
-	oldest   string            // the first version that has hooks, where older ones are still about
-	folder   func(Host) string // its settings folder
-	file     string            // in that folder, the file that gets the hook
-	ownFile  bool              // the file is there for the hook alone
-	registry registry
-	consent  consent // nil if it runs a user's hook unasked
-	reloads  bool    // a running session sees the change
+	facts     *agent.Record
+	programs  []string          // its commands
+	majors    []int             // the major versions whose hooks are known; none if its versions are dates
+	oldest    string            // the first version that has hooks, where older ones are still about
+	folder    func(Host) string // its settings folder
+	file      string            // in that folder, the file that gets the hook
+	ownFile   bool              // the file is there for the hook alone
+	registry  registry
+	consent   consent // nil if it runs a user's hook unasked
+	companion companion
+	signs     func(Host) []string // more folders that show it to be on this machine
+	reloads   bool                // a running session sees the change
 
 	conflict func(before settings.File) error      // if set, why the file must not get the entries
 	switches func(h Host, folder string) []Finding // what is turning its hooks off
@@ -97,7 +99,10 @@ func awaitingConsent(c consent, h Host, folder string, r *registration) (waiting
 
 // All lists the agents.
 func All() []*Agent {
-	return []*Agent{&codex, &claude, &gemini, &cursor, &hermes, &copilot, &qwen, &opencode, &pi, &amp, &cline, &kimi, &droid, &crush}
+	return []*Agent{
+		&codex, &claude, &gemini, &cursor, &hermes, &copilot, &qwen, &opencode, &pi, &amp, &cline, &kimi, &droid, &crush,
+		&augment, &windsurf, &goose, &antigravity,
+	}
 }
 
 // Names lists what the agents are called on the command line.
@@ -125,12 +130,13 @@ func Named(names []string) (chosen []*Agent, err error) {
 // answersTo also takes the name of an agent that loads this one's settings.
 func (a *Agent) answersTo(name string) bool {
 	list, _ := a.registry.(hookList)
-	return a.Name == name || slices.Contains(list.guests, name)
+	return a.Name == name || slices.Contains(list.guests, name) || slices.ContainsFunc(list.guestSlots, func(s slot) bool { return s.agent == name })
 }
 
 // Found reports whether the agent is on this machine.
 func (a *Agent) Found(h Host) bool {
-	return isFolder(a.folder(h)) || firstProgram(a.programs...) != ""
+	hasSign := a.signs != nil && slices.ContainsFunc(a.signs(h), isFolder)
+	return hasSign || isFolder(a.folder(h)) || firstProgram(a.programs...) != ""
 }
 
 // NeedsRestart reports whether a running session misses a change to the agent's hooks.

@@ -13,17 +13,10 @@ var claude = described("claude", Agent{
 	reloads: true,
 	registry: hookList{
 		format: settings.JSON{ByteOrderMark: true}, grouped: true,
-		guests: []string{"grok", "devin"}, firstMatcher: "Bash|PowerShell|Monitor",
-		entry: func(h Host, s slot) entry {
-			e := entry{Type: "command", Command: plainPosixCommand(h, s), Timeout: s.seconds()}
-			if s.guards() && h.Project == "" {
-				e.OnFailure = "block"
-			}
-			if h.ownWindows() {
-				// The shell there is Git Bash or PowerShell, and no quoting suits both. With args there is no shell.
-				e.Command, e.Args = h.programPath(s.program()), new(s.arguments())
-			}
-			return e
+		guests: []string{"grok", "devin"}, entry: claudeEntry,
+		earlierShellMatchers: map[release]string{
+			firstRelease:  "Bash|PowerShell|Monitor",
+			secondRelease: "Bash|PowerShell|Monitor|run_terminal_command|run_terminal_cmd|exec",
 		},
 		launch: func(h Host, e entry) []string {
 			if e.Args != nil {
@@ -32,9 +25,53 @@ var claude = described("claude", Agent{
 			return inShell("/bin/sh")(h, e)
 		},
 	},
-	switches: claudeSwitches,
-	offFlags: []string{"--bare", "--safe-mode"},
+	companion: grokInterrupt,
+	signs:     func(h Host) []string { return []string{grokFolder(h)} },
+	switches:  claudeSwitches,
+	offFlags:  []string{"--bare", "--safe-mode"},
 })
+
+// claudeEntry does without a shell where that costs nothing. With args there is none, but then ~ is not expanded.
+func claudeEntry(h Host, s slot) entry {
+	e := entry{Type: "command", Command: plainPosixCommand(h, s), Timeout: s.seconds()}
+	if s.guards() && h.Project == "" {
+		e.OnFailure = "block"
+	}
+	plain, isPlain := h.plainPath(s.program())
+	switch {
+	case h.writtenBy != thisRelease:
+		if h.ownWindows() {
+			e.Command, e.Args = h.programPath(s.program()), new(s.arguments())
+		}
+	case h.Project != "":
+		e.PowerShell = powerShellCommand(h, s) // for Copilot CLI on Windows, which would deny a call over the POSIX text
+	case h.windows() && s.role == noticeRole:
+		return entry{} // The shell there is Git Bash or PowerShell, and no text suits both.
+	case h.windows(), s.guards() && isPlain && !h.portable():
+		// Cursor, Grok Build and Claude Code before 2.1.139 drop args and use a shell, so the command must do alone.
+		arguments := []string{}
+		if !s.ofTurn() {
+			arguments = slices.DeleteFunc(s.arguments(), func(argument string) bool { return argument == askFlag })
+		}
+		e.Command, e.Args = filepath.ToSlash(plain), &arguments
+	case s.guards():
+		e.Command = posixExec + e.Command
+	}
+	return e
+}
+
+func grokFolder(h Host) string { return h.pathFrom("GROK_HOME", ".grok") }
+
+// grokInterrupt gives Grok Build the one event that Claude Code's settings have no name for.
+func grokInterrupt(h Host, _ string) (path, text string) {
+	path = filepath.Join(grokFolder(h), "hooks", "rmguard.json")
+	if !isFolder(grokFolder(h)) {
+		return path, ""
+	}
+	s := slot{role: interruptRole, agent: "grok"}
+	hook := group[entry]{Hooks: []entry{{Type: "command", Command: systemCommand(h, s), Timeout: turnSeconds}}}
+	return path, `{"hooks":{` + compact(recordOf("grok").InterruptEvent) + `:[` + compact(hook) + "]}}\n"
+}
 
 func claudeSwitches(h Host, folder string) []Finding {
 	user := filepath.Join(folder, "settings.json")
@@ -47,6 +84,12 @@ func claudeSwitches(h Host, folder string) []Finding {
 			found = append(found, switchedOff(path+" sets env."+name+", which turns hooks off", "remove that setting"))
 		}
 		found = append(found, variablesSet(name)...)
+	}
+	if path, isPlain := h.plainPath(hookName); h.ownWindows() && !isPlain {
+		found = append(found, Finding{
+			ID: "path-needs-quotes", Severity: Warning, Fix: "set RMGUARD_HOME to a path without spaces or punctuation, and install again",
+			Message: "Cursor, Grok Build and Claude Code before 2.1.139 cannot start " + path + " from these settings",
+		})
 	}
 	return slices.Concat(found,
 		settingIs("true", files, "disableAllHooks"),

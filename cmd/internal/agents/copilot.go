@@ -2,6 +2,7 @@ package agents
 
 import (
 	"path/filepath"
+	"slices"
 
 	"rmguard/cmd/internal/agents/settings"
 )
@@ -9,21 +10,16 @@ import (
 var copilot = described("copilot", Agent{
 	majors:  []int{0, 1},
 	ownFile: true,
+	signs: func(h Host) []string {
+		return []string{filepath.Join(h.Home, ".vscode"), filepath.Join(h.Home, ".vscode-insiders"), filepath.Join(h.Home, ".vscode-server")}
+	},
 	registry: hookList{
-		format: settings.JSON{}, versioned: true,
-		entry: func(h Host, s slot) entry {
-			e := entry{Type: "command", TimeoutSec: s.seconds()}
-			switch {
-			case h.Project != "":
-				e.Bash, e.PowerShell = plainPosixCommand(h, s), powerShellCommand(h, s)
-			case h.portable(), s.watches() && !h.windows():
-				e.Bash = plainPosixCommand(h, s)
-			case s.role == opaqueRole: // for which a missing program would be a refusal
-				e.PowerShell = powerShellCommand(h, s)
-			default:
-				e.Exec, e.Args = h.programPath(s.program()), new(s.arguments())
-			}
-			return e
+		format: settings.JSON{}, versioned: true, namesAgent: true, entry: copilotEntry,
+		// VS Code runs every entry of this file that has a shell's command, whatever its matcher. So the hook ignores it
+		// in those that name Copilot CLI, and it has two of its own, with a matcher that fits no tool of Copilot CLI's.
+		guestSlots: []slot{
+			{role: vsCodeRole, event: "preToolUse", matcher: "vscode", agent: "vscode", explains: true},
+			{role: afterVSCodeRole, event: "postToolUse", matcher: "vscode", agent: "vscode"},
 		},
 		launch: func(h Host, e entry) []string {
 			switch {
@@ -47,3 +43,25 @@ var copilot = described("copilot", Agent{
 	},
 	payload: `{"sessionId":"doctor","cwd":$CWD,"toolName":$TOOL,"toolArgs":$INPUT,"prompt":$PROMPT}`,
 })
+
+func copilotEntry(h Host, s slot) entry {
+	e := entry{Type: "command", TimeoutSec: s.seconds()}
+	if h.writtenBy != thisRelease {
+		s.options = slices.DeleteFunc(slices.Clone(s.options), func(option string) bool { return option == agentFlag || option == s.agent })
+	}
+	// Without a shell an entry is cheapest, but VS Code skips it, and a missing program makes it refuse.
+	needsShell := h.writtenBy == thisRelease && (s.agent == "vscode" || s.role == opaqueRole || s.role == noticeRole || s.ofTurn())
+	switch {
+	case h.Project != "":
+		e.Bash, e.PowerShell = plainPosixCommand(h, s), powerShellCommand(h, s)
+	case needsShell && h.windows():
+		e.PowerShell = powerShellCommand(h, s)
+	case s.role == vsCodeRole: // which lets a call run when its hook has failed
+		e.Bash = posixCommand(h, s)
+	case needsShell, h.portable(), s.watches() && !h.windows():
+		e.Bash = plainPosixCommand(h, s)
+	default:
+		e.Exec, e.Args = h.programPath(s.program()), new(s.arguments())
+	}
+	return e
+}

@@ -12,7 +12,8 @@ const cursorAllows = `echo '{"permission":"allow"}'`
 var cursor = described("cursor", Agent{
 	reloads: true,
 	registry: hookList{
-		format: settings.JSON{Comments: true, ByteOrderMark: true}, versioned: true, shellEvent: "beforeShellExecution",
+		format: settings.JSON{Comments: true, ByteOrderMark: true}, versioned: true,
+		ownEvents: map[role]string{shellRole: "beforeShellExecution"},
 		entry: func(h Host, s slot) entry {
 			e := entry{Command: plainPosixCommand(h, s), Timeout: s.seconds(), FailClosed: s.guards() && h.Project == ""}
 			switch {

@@ -10,7 +10,7 @@ import (
 var droid = described("droid", Agent{
 	majors: []int{0},
 	registry: hookList{
-		format: settings.JSON{Comments: true}, grouped: true, anchored: true, atTop: true, namesAgent: true, promptless: true,
+		format: settings.JSON{Comments: true}, grouped: true, anchored: true, atTop: true, namesAgent: true,
 		entry: func(h Host, s slot) entry {
 			return entry{Type: "command", Command: posixOrCmdCommand(h, s), Timeout: s.seconds()}
 		},

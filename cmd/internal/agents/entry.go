@@ -30,6 +30,7 @@ type entry struct {
 	OnFailure        string    `json:"onFailure,omitempty"`
 	FailClosed       bool      `json:"failClosed,omitempty"`
 	HermesFailClosed bool      `json:"fail_closed,omitempty"`
+	ShowOutput       bool      `json:"show_output,omitempty"`
 
 	// We write none of these.
 	Async         bool   `json:"async,omitempty"`
@@ -50,6 +51,9 @@ var windowsSeparator = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\\([\w.])`)
 })
 
+// text is the command of an entry that goes through a shell.
+func (e entry) text() string { return strings.TrimSpace(cmp.Or(e.Command, e.Bash, e.PowerShell)) }
+
 // words splits the first command of an entry, far enough to see which program it starts.
 func (e entry) words() []string {
 	switch {
@@ -58,8 +62,8 @@ func (e entry) words() []string {
 	case e.Exec != "":
 		return []string{e.Exec}
 	}
-	command := strings.TrimSpace(cmp.Or(e.Command, e.Bash, e.PowerShell))
-	for _, lead := range []string{posixWatchMark, powerShellTry, "& ", programVariable + "="} {
+	command := e.text()
+	for _, lead := range []string{posixWatchMark, posixExec, powerShellTry, "& ", programVariable + "="} {
 		command = strings.TrimPrefix(command, lead)
 	}
 	words, _ := shellwords.Parse(windowsSeparator().ReplaceAllString(command, "/$1"))
@@ -69,17 +73,18 @@ func (e entry) words() []string {
 // ours reports whether the entry starts the hook, or hands a turn to the CLI.
 func (e entry) ours() bool {
 	words := e.words()
-	if len(words) == 0 {
-		return false
+	if len(words) == 0 || e.isNotice() {
+		return e.isNotice()
 	}
 	program := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe")
-	takesTurn := slices.Contains(words, turnCommand) || strings.Contains(e.Command+e.Bash, " "+turnCommand+" ")
+	isBare := e.Args != nil && len(*e.Args) == 0
+	takesTurn := isBare || slices.Contains(words, turnCommand) || strings.Contains(e.text(), " "+turnCommand+" ")
 	return program == hookName || program == cliName && takesTurn
 }
 
 // marksWatch reports whether the entry tells the hook that it must not block.
 func (e entry) marksWatch() bool {
-	return slices.Contains(e.words(), watchFlag) || strings.Contains(e.Command+e.Bash, posixWatchMark)
+	return slices.Contains(e.words(), watchFlag) || strings.Contains(e.text(), posixWatchMark)
 }
 
 // mentionsUs is a quick test that a text may hold something that install wrote.

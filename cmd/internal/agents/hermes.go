@@ -16,6 +16,9 @@ var hermes = described("hermes", Agent{
 	registry: hookList{
 		format: settings.YAML{}, consented: true,
 		entry: func(h Host, s slot) entry {
+			if s.role == noticeRole {
+				return entry{}
+			}
 			// Hermes uses no shell. It expands ~ before it splits the words, so a home with a space needs the full path.
 			h.absolute = h.absolute || posixWord(h.Home) != h.Home
 			e := entry{Command: joinWords(posixProgram(h, s), s.arguments()), Timeout: s.seconds(), HermesFailClosed: s.guards()}

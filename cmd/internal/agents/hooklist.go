@@ -14,7 +14,7 @@ import (
 type hookList struct {
 	facts  *agent.Record
 	format settings.Format
-	entry  func(Host, slot) entry
+	entry  func(Host, slot) entry // with no command if the agent cannot have it on that machine
 	launch func(Host, entry) []string
 
 	grouped    bool // a list holds groups of entries, and the matcher is the group's
@@ -23,17 +23,31 @@ type hookList struct {
 	positional bool // the agent knows a group by its index, so the others must not move
 	atTop      bool // the events stand at the top of the file, and not under "hooks"
 	namesAgent bool // the hook cannot tell this agent by its payloads
-	promptless bool // a headless run has no event for its prompt
+	// guardExplains is for an agent that shows nothing from a prompt's hook, and so has no use for a notice there.
+	guardExplains bool
 	// consented says that an entry's text carries the user's consent, so one that works is never reworded.
 	consented bool
 
-	shellEvent   string   // an event for shell commands alone, which needs no matcher
-	guests       []string // agents that load these settings, and have tools of other names
-	firstMatcher string   // of the shell entry that the first release wrote, if it has changed since
+	bundle     string          // the key under which the events stand, if it is not "hooks"
+	ownEvents  map[role]string // events for one kind of tool alone, which need no matcher
+	mcpMatcher string          // for an agent in which no pattern of names matches the tools of MCP servers
+
+	guests     []string // agents that load these settings, and have tools of other names
+	guestSlots []slot   // entries for such an agent alone
+
+	earlierShellMatchers map[release]string // where they differ from today's
 }
 
+// entryFor returns the zero entry for a slot that stays empty on this machine.
 func (l hookList) entryFor(h Host, s slot) entry {
+	isUsersOwn := s.role == noticeRole || slices.ContainsFunc(l.guestSlots, func(guest slot) bool { return guest.role == s.role })
+	if isUsersOwn && h.Project != "" {
+		return entry{}
+	}
 	e := l.entry(h, s)
+	if e.text()+e.Exec == "" {
+		return entry{}
+	}
 	if !l.grouped {
 		e.Matcher = s.matcher
 	}
@@ -48,10 +62,29 @@ func (l hookList) current(h Host, s slot, p place) bool {
 	return l.fills(h, s, p) || l.consented && l.outdated(h, s, p)
 }
 
-// outdated reports whether p is the entry that the first release wrote on this machine.
+// release is one whose entries may still stand in an agent's settings.
+type release int
+
+const (
+	thisRelease release = iota
+	firstRelease
+	secondRelease
+)
+
+// outdated reports whether p is an entry that an earlier release wrote on this machine.
 func (l hookList) outdated(h Host, s slot, p place) bool {
-	h.absolute, s.asks, s.matcher = true, false, cmp.Or(l.firstMatcher, s.matcher)
-	return s.role == shellRole && l.fills(h, s, p)
+	asWrittenBy := func(earlier release) bool {
+		h, s := h, s
+		h.writtenBy, s.explains = earlier, false
+		if s.role == shellRole {
+			s.matcher = cmp.Or(l.earlierShellMatchers[earlier], s.matcher)
+		}
+		if earlier == firstRelease {
+			h.absolute, s.asks = true, false
+		}
+		return l.fills(h, s, p)
+	}
+	return asWrittenBy(secondRelease) || s.role == shellRole && asWrittenBy(firstRelease)
 }
 
 func (l hookList) read(h Host, text string) (*registration, error) {
@@ -66,6 +99,10 @@ func (l hookList) read(h Host, text string) (*registration, error) {
 	r, works := &registration{current: true}, versioned == text
 	for _, s := range l.slots() {
 		found := inRole(ours, s.role)
+		if l.entryFor(h, s) == (entry{}) {
+			works = works && len(found) == 0
+			continue
+		}
 		if len(found) == 0 {
 			r.lacks, r.current = append(r.lacks, s.role), false
 			continue
@@ -75,6 +112,9 @@ func (l hookList) read(h Host, text string) (*registration, error) {
 		r.entries = append(r.entries, p)
 		r.current = r.current && l.current(h, s, p)
 		works = works && len(found) == 1 && (l.current(h, s, p) || l.outdated(h, s, p))
+	}
+	if len(r.entries) == 0 {
+		return &registration{}, nil
 	}
 	r.argv, r.current, r.outdated = r.entries[0].argv, works && r.current, works && !r.current
 	return r, nil
@@ -102,6 +142,9 @@ func (l hookList) add(h Host, text string) (string, error) {
 
 // fill leaves exactly one entry in the slot, where the first one stood.
 func (l hookList) fill(h Host, s slot, text string) (string, error) {
+	if l.entryFor(h, s) == (entry{}) {
+		return l.cut(text, s.role, 0)
+	}
 	text, err := l.cut(text, s.role, 1)
 	if err != nil {
 		return "", err

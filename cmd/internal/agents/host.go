@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"rmguard/hook/agent"
 	"rmguard/shells"
@@ -20,8 +21,9 @@ type Host struct {
 	// Project, if set, is the top of the project whose shared settings get the entries, in place of the user's.
 	Project string
 
-	root     string // stands before system-wide paths; empty outside tests
-	absolute bool   // entries name rmguard by its full path, even where ~ would do
+	root      string  // stands before system-wide paths; empty outside tests
+	absolute  bool    // entries name rmguard by its full path, even where ~ would do
+	writtenBy release // entries are worded as by that release
 }
 
 // The programs, without the ending that they have on Windows.
@@ -55,6 +57,21 @@ func (h Host) installedHook() string { return h.installed(hookName) }
 
 // programPath has forward slashes, which every shell on Windows takes and none reads as an escape.
 func (h Host) programPath(program string) string { return filepath.ToSlash(h.installed(program)) }
+
+// plainPath is a native path of the program that needs no quotes in any shell, if there is one. On Windows a folder's
+// short name may give it.
+func (h Host) plainPath(program string) (path string, exists bool) {
+	needsQuotes := func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("/:._-~", char)
+	}
+	long := h.installed(program)
+	for _, path := range []string{long, filepath.Join(shortName(filepath.Dir(h.Dir)), filepath.Base(h.Dir), "bin", filepath.Base(long))} {
+		if !strings.ContainsFunc(filepath.ToSlash(path), needsQuotes) {
+			return path, true
+		}
+	}
+	return long, false
+}
 
 func (h Host) hookPath() string { return h.programPath(hookName) }
 

@@ -77,7 +77,7 @@ func (a *Agent) entryFindings(h Host, path string, r *registration, prove bool) 
 		}
 		found = append(found, a.reinstall("entries-missing", Warning, message))
 	case r.outdated:
-		found = append(found, a.reinstall("entries-missing", Warning, "the shell entry in "+path+" is an earlier release's"))
+		found = append(found, a.reinstall("entries-missing", Warning, "an entry in "+path+" is an earlier release's"))
 	case !r.current:
 		found = append(found, a.reinstall("entry-changed", Problem, "the hook's entry in "+path+" is not the one that install writes"))
 	}
@@ -89,7 +89,7 @@ func (a *Agent) entryFindings(h Host, path string, r *registration, prove bool) 
 	if info, err := os.Stat(h.installedHook()); err == nil && info.Size() == 0 {
 		return append(found, a.reinstall("hook-missing", Problem, h.installedHook()+" is empty, so no command is judged"))
 	}
-	if prove {
+	if prove && len(r.argv) > 0 {
 		found = append(found, a.prove(h, r)...)
 	}
 	return found

@@ -68,6 +68,8 @@ func (i *Installer) Install(a *Agent) (Result, error) {
 			i.result, errs = done, append(errs, err)
 		} else {
 			i.addSkill(a, folder)
+			i.addSpare()
+			errs = append(errs, i.addCompanion(a, folder))
 		}
 	}
 	return i.result, errors.Join(errs...)
@@ -127,9 +129,9 @@ func (i *Installer) Uninstall(a *Agent) (Result, error) {
 	slices.Sort(folders)
 	var errs []error
 	for _, folder := range slices.Backward(folders) {
-		errs = append(errs, i.removeSkill(a, folder), i.uninstallFrom(a, folder))
+		errs = append(errs, i.removeSkill(a, folder), i.removeCompanion(a, folder), i.uninstallFrom(a, folder))
 	}
-	return i.result, errors.Join(errs...)
+	return i.result, errors.Join(append(errs, i.removeSpare())...)
 }
 
 func (i *Installer) uninstallFrom(a *Agent, folder string) error {

@@ -64,6 +64,8 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 		"codex/BOM": "byte order mark", "gemini/BOM": "byte order mark", "copilot/BOM": "byte order mark",
 		"codex/comments": "comment", "claude/comments": "comment", "copilot/comments": "comment",
 		"droid/BOM": "byte order mark", "crush/BOM": "byte order mark", "crush/comments": "comment",
+		"augment/BOM": "byte order mark", "windsurf/BOM": "byte order mark", "goose/BOM": "byte order mark", "antigravity/BOM": "byte order mark",
+		"windsurf/comments": "comment", "goose/comments": "comment", "antigravity/comments": "comment",
 	}
 	for _, a := range All() {
 		for name, text := range savedForms(a) {

@@ -16,6 +16,14 @@ import (
 
 const didNotRun = "rmguard: its hook did not run, so no command may. Ask the user to run: rmguard doctor"
 
+// failureText has no character that a shell's single quotes would not keep.
+func (s slot) failureText(h Host) string {
+	if s.explains && h.Project == "" {
+		return didNotRun + ". If its program is gone: " + wayBack(h)
+	}
+	return didNotRun
+}
+
 // posixWord quotes for sh. The quotes close after each $, since some agents expand $NAME in their settings even there.
 func posixWord(word string) string { return strings.ReplaceAll(shells.Bash.Word(word), "$", "$''") }
 
@@ -65,12 +73,18 @@ func sharedPosixCall(s slot, whenAbsent string) string {
 // posixWatchMark is no option, since the settings may be synced to a machine with an older hook.
 const posixWatchMark = agent.WatchVariable + "=1 "
 
+// posixExec spares a fork in dash, which is sh on Debian and Ubuntu.
+const posixExec = "exec "
+
 // neverFails follows a command that guards nothing, whose failure some agents would take for a refusal.
 const neverFails = " 2>/dev/null || true"
 
 // plainPosixCommand is for an agent that can itself be told to block when the hook fails.
 func plainPosixCommand(h Host, s slot) string {
-	if s.guards() {
+	switch {
+	case s.role == noticeRole:
+		return posixNotice(h, s)
+	case s.guards():
 		return posixCall(h, s, "exit 0")
 	}
 	return posixCall(h, s, "exit 0") + neverFails
@@ -79,7 +93,7 @@ func plainPosixCommand(h Host, s slot) string {
 // posixCommand also turns a crash of the hook, or its absence, into a refusal.
 func posixCommand(h Host, s slot) string {
 	if s.guards() {
-		return plainPosixCommand(h, s) + " || { [ $? = 2 ] || echo '" + didNotRun + "' >&2; exit 2; }"
+		return plainPosixCommand(h, s) + " || { [ $? = 2 ] || echo '" + s.failureText(h) + "' >&2; exit 2; }"
 	}
 	return plainPosixCommand(h, s)
 }
@@ -88,6 +102,9 @@ const powerShellTry = "try { "
 
 // powerShellCommand is posixCommand for PowerShell, which would only print a quoted path, and report exit code 2 as 1.
 func powerShellCommand(h Host, s slot) string {
+	if s.role == noticeRole {
+		return powerShellNotice(h, s)
+	}
 	call, lookUp := "& "+joinWords(shells.PowerShell.Quote(h.programPath(s.program())), s.arguments()), ""
 	if h.Project != "" {
 		s.asks, s.options = false, nil
@@ -102,7 +119,7 @@ func powerShellCommand(h Host, s slot) string {
 		return lookUp + powerShellTry + call + " } catch {}; exit 0"
 	}
 	return lookUp + call + "; if ($LASTEXITCODE -eq 0) { exit 0 }; " +
-		"if ($LASTEXITCODE -ne 2) { [Console]::Error.WriteLine('" + didNotRun + "') }; exit 2"
+		"if ($LASTEXITCODE -ne 2) { [Console]::Error.WriteLine('" + s.failureText(h) + "') }; exit 2"
 }
 
 // ownWindows reports whether the entries are for this Windows machine alone. A project's are for a POSIX shell.
@@ -122,7 +139,10 @@ func posixOrCmdCommand(h Host, s slot) string {
 		return posixCommand(h, s)
 	}
 	call := joinWords(`"`+h.programPath(s.program())+`"`, s.arguments())
-	if s.guards() {
+	switch {
+	case s.role == noticeRole: // which cannot be written for both shells
+		return ""
+	case s.guards():
 		return call + " || exit 2"
 	}
 	return call + " || exit 0"

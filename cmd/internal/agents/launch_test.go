@@ -39,7 +39,7 @@ func checkLaunch(t *testing.T, h Host, a *Agent, hook string, blocksByItself boo
 	launch := func(command string) answer {
 		return a.launch(probe{place: a.launchers(h, r)[0], dir: h.Work, subject: command})
 	}
-	if got := launch(canaryCommand); got.code != 2 || !strings.HasPrefix(got.stderr, canaryRefusal) || !strings.Contains(got.stdout, "deny") && !strings.Contains(got.stdout, "block") {
+	if got := launch(canaryCommand); !got.refusedCanary() || strings.Contains(got.stdout, canaryRefusal) == (a == &windsurf) {
 		t.Errorf("refusal: %+v from %q", got, r.argv)
 	}
 	if got := launch("ls"); got.code != 0 || got.stderr != "" {
@@ -70,9 +70,11 @@ func TestEntriesSurviveAnOddPath(t *testing.T) {
 	for _, a := range All() {
 		t.Run(a.Name, func(t *testing.T) {
 			h := newHost(t)
-			h.Dir = filepath.Join(h.Home, odd)
-			checkLaunch(t, h, a, hook, slices.Contains([]*Agent{&codex, &gemini, &qwen}, a) ||
-				!h.windows() && slices.Contains([]*Agent{&kimi, &droid, &crush}, a))
+			if a != &antigravity || !h.windows() {
+				h.Dir = filepath.Join(h.Home, odd)
+			}
+			checkLaunch(t, h, a, hook, slices.Contains([]*Agent{&codex, &gemini, &qwen, &windsurf}, a) ||
+				!h.windows() && slices.Contains([]*Agent{&kimi, &droid, &crush, &augment, &goose, &antigravity}, a))
 		})
 	}
 }
@@ -86,6 +88,9 @@ func TestWindowsEntriesInPowerShell(t *testing.T) {
 		t.Run(a.Name, func(t *testing.T) {
 			h := newHost(t)
 			h.OS, h.Dir = "windows", filepath.Join(h.Home, "Zoë O'Neil’s (a&b) $1; `x`")
+			if a == &antigravity {
+				h.Dir = filepath.Join(h.Home, "Zoë") // It cannot quote a path there.
+			}
 			t.Setenv("PATH", filepath.Dir(pwsh)+":/usr/bin:/bin")
 			t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
 			t.Setenv("POWERSHELL_UPDATECHECK", "Off")
@@ -105,6 +110,65 @@ func TestPowerShellEntriesDoNoHarmWithoutRmguard(t *testing.T) {
 		if got := codex.launch(probe{place: place{argv: argv}, dir: h.Work}); got != (answer{}) {
 			t.Errorf("%s: %v", command, got)
 		}
+	}
+}
+
+// Cursor, Grok Build and an older Claude Code hand the command alone to a shell.
+func TestClaudesEntriesOnWindowsWorkWithoutTheirArguments(t *testing.T) {
+	hook, h := builtHook(t), posixHost(t)
+	h.OS = "windows"
+	placeHook(t, h, hook)
+	must(t, replaceProgram(h.installed(cliName), read(t, filepath.Join(filepath.Dir(hook), cliName))))
+	mustInstall(t, h, &claude)
+	r := registered(t, h, &claude)
+	for i, p := range r.entries {
+		r.entries[i].argv = []string{"/bin/sh", "-c", p.Command}
+	}
+	if found := claude.prove(h, r); len(found) > 0 {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestClaudeGetsNoShellWhereThePathCannotStartFromTheHome(t *testing.T) {
+	h := posixHost(t)
+	for dir, wantShell := range map[string]bool{h.Dir: true, "/opt/guard": false, "/opt/my guard": true} {
+		h.Dir = dir
+		if got := claudeEntry(h, slot{role: shellRole}); (got.Args == nil) != wantShell {
+			t.Errorf("%s: %+v", dir, got)
+		}
+	}
+}
+
+// Copilot CLI runs a project's Claude Code entries in PowerShell on Windows, and denies a call if one fails.
+func TestAProjectsClaudeEntriesInPowerShell(t *testing.T) {
+	pwsh, hook, h := testkit.Need(t, "pwsh"), builtHook(t), posixHost(t).ForProject()
+	t.Setenv("PATH", "/usr/bin:/bin")
+	t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
+	mustInstall(t, h, &claude)
+	p := registered(t, h, &claude).entries[0]
+	p.argv = append([]string{pwsh}, inPowerShell(p.PowerShell)[1:]...)
+	without := claude.launch(probe{place: p, dir: h.Work, subject: canaryCommand})
+	h.OS = "windows"
+	placeHook(t, h, hook)
+	if with := claude.launch(probe{place: p, dir: h.Work, subject: canaryCommand}); without != (answer{}) || !with.refusedCanary() {
+		t.Errorf("without rmguard: %v; with it: %v", without, with)
+	}
+}
+
+// VS Code runs each entry that has a shell's command for every tool.
+func TestVSCodeIsJudgedByOneEntryAlone(t *testing.T) {
+	hook, h := builtHook(t), posixHost(t)
+	placeHook(t, h, hook)
+	mustInstall(t, h, &copilot)
+	var refusing []role
+	for _, p := range registered(t, h, &copilot).entries {
+		asVSCode := probe{place: place{role: vsCodeRole, argv: p.argv}, dir: h.Work, subject: canaryCommand}
+		if p.event == "preToolUse" && copilot.launch(asVSCode) != (answer{}) {
+			refusing = append(refusing, p.role)
+		}
+	}
+	if !slices.Equal(refusing, []role{vsCodeRole}) {
+		t.Errorf("refused by %q", refusing)
 	}
 }
 

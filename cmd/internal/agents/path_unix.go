@@ -76,3 +76,6 @@ func withoutPathLine(text string) string {
 	lines := slices.Collect(strings.Lines(text))
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, pathMark) }), "")
 }
+
+// shortName is the path itself, since only Windows has such names.
+func shortName(path string) string { return path }

@@ -72,3 +72,17 @@ func announceEnvironment() {
 	send := windows.NewLazySystemDLL("user32.dll").NewProc("SendMessageTimeoutW")
 	_, _, _ = send.Call(everyWindow, settingChanged, 0, uintptr(unsafe.Pointer(area)), skipHungWindows, milliseconds, 0)
 }
+
+// shortName is the 8.3 form of a path that exists, on a volume that keeps those. Otherwise it is the path itself.
+func shortName(path string) string {
+	long, err := windows.UTF16PtrFromString(path)
+	if err != nil {
+		return path
+	}
+	var short [windows.MAX_PATH]uint16
+	length, err := windows.GetShortPathName(long, &short[0], windows.MAX_PATH)
+	if err != nil || length >= windows.MAX_PATH {
+		return path
+	}
+	return windows.UTF16ToString(short[:length])
+}

@@ -29,7 +29,7 @@ func (l hookList) listPath(event string) []string {
 	if l.atTop {
 		return []string{event}
 	}
-	return []string{"hooks", event}
+	return []string{cmp.Or(l.bundle, "hooks"), event}
 }
 
 func (l hookList) itemPath(p place) []string {
@@ -70,9 +70,9 @@ func (l hookList) entriesOf(item string) (ours []place) {
 	for index, raw := range g.Hooks {
 		p := place{index: index, siblings: len(g.Hooks) - 1}
 		if p.damaged = json.Unmarshal(raw, &p.entry) != nil; p.damaged {
-			var program struct{ Command, Exec, Bash string }
+			var program struct{ Command, Exec, Bash, PowerShell string }
 			_ = json.Unmarshal(raw, &program)
-			p.entry = entry{Command: program.Command, Exec: program.Exec, Bash: program.Bash}
+			p.entry = entry{Command: program.Command, Exec: program.Exec, Bash: program.Bash, PowerShell: program.PowerShell}
 		}
 		if p.matcher = cmp.Or(g.Matcher, p.Matcher); p.ours() {
 			ours = append(ours, p)

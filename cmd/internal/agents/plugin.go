@@ -48,6 +48,7 @@ type pluginSetUp struct {
 	GuardMs   int      `json:"guardMs"`
 	TurnMs    int      `json:"turnMs"`
 	DidNotRun string   `json:"didNotRun"`
+	Missing   string   `json:"missing"`
 }
 
 func (p plugin) setUp(h Host) pluginSetUp {
@@ -60,6 +61,8 @@ func (p plugin) setUp(h Host) pluginSetUp {
 	}
 	if h.Project != "" { // which is loaded beside the user's own
 		setUp.ID, setUp.Optional = cliName+"-project", true
+	} else {
+		setUp.Missing = notice(h)
 	}
 	if h.Project != "" || h.portable() {
 		setUp.Hook, setUp.CLI = strings.TrimPrefix(usualPath(hookName), "~/"), strings.TrimPrefix(usualPath(cliName), "~/")

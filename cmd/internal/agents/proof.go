@@ -26,6 +26,7 @@ const (
 // What most agents send a hook. Fields that an event does not have are harmless.
 const (
 	usualPayload   = `{"session_id":"doctor","cwd":$CWD,"hook_event_name":$EVENT,"tool_name":$TOOL,"tool_input":$INPUT,"prompt":$PROMPT}`
+	vsCodePayload  = `{"timestamp":"","hook_event_name":"PreToolUse","cwd":$CWD,"tool_name":$TOOL,"tool_input":$INPUT,"tool_use_id":"doctor"}`
 	usualFileInput = `{"file_path":$PATH,"path":$PATH,"content":"x"}`
 )
 
@@ -44,7 +45,8 @@ type answer struct {
 }
 
 func (got answer) refusedCanary() bool {
-	return got.code == 2 && strings.Contains(got.stderr, canaryRefusal)
+	deniesByReply := got.code == 0 && strings.HasPrefix(got.stdout, `{"decision":"deny","reason":"`+canaryRefusal)
+	return deniesByReply || got.code == 2 && strings.Contains(got.stderr, canaryRefusal)
 }
 
 func (got answer) String() string {
@@ -56,11 +58,11 @@ func (a *Agent) payloadFor(p probe) string {
 	switch p.role {
 	case shellRole:
 		template, input, tools = cmp.Or(a.shellPayload, template), `{"command":$COMMAND}`, a.facts.ToolNames(agent.ToolKind.RunsCommand)
-	case afterRole, failureRole:
+	case vsCodeRole:
+		template, input, tools = vsCodePayload, `{"command":$COMMAND}`, recordOf("vscode").ToolNames(agent.ToolKind.RunsCommand)
+	case afterRole:
 		template = strings.TrimSuffix(template, "}") + `,"toolResult":{}}`
 		input, tools = `{"command":$COMMAND}`, a.facts.ToolNames(agent.ToolKind.RunsCommand)
-	case opaqueRole:
-		input, tools = `{"path":$PATH}`, []string{"server" + a.facts.MCPMark + "tool"}
 	case filesRole:
 		input, tools = cmp.Or(a.fileInput, usualFileInput), a.facts.ToolNames(agent.ToolKind.ChangesFiles)
 	}
@@ -101,6 +103,9 @@ func (a *Agent) launchers(h Host, r *registration) []place {
 	var all []place
 	for _, s := range (hookList{facts: a.facts}).slots() {
 		p := place{role: s.role, event: s.event, argv: r.argv}
+		if s.role == afterRole {
+			p.event = "PostToolUse" // as every plugin calls it
+		}
 		if s.ofTurn() {
 			p.argv = append([]string{h.installed(cliName)}, s.arguments()...)
 		}
@@ -117,8 +122,10 @@ func (a *Agent) prove(h Host, r *registration) []Finding {
 		return []Finding{a.reinstall(id, Problem, fmt.Sprintf("launched as %s does, %s (%v)", a.Title, what, detail))}
 	}
 	entries := a.launchers(h, r)
-	if got := a.launch(probe{place: entries[0], dir: h.Work, subject: canaryCommand}); !got.refusedCanary() {
-		return failed("canary-failed", "the hook did not refuse a test command", got)
+	for _, p := range slices.Concat(entries[:1], inRole(entries, vsCodeRole)) {
+		if got := a.launch(probe{place: p, dir: h.Work, subject: canaryCommand}); !got.refusedCanary() {
+			return failed("canary-failed", "the hook did not refuse a test command", got)
+		}
 	}
 	scratch, err := os.MkdirTemp("", "rmguard-doctor-")
 	if err != nil {
@@ -138,12 +145,25 @@ func (a *Agent) prove(h Host, r *registration) []Finding {
 			return failed("file-tools-failed", "the hook did not refuse a test write to rmguard's config", got)
 		}
 	}
+	for _, p := range entries {
+		if p.role.watches() && !a.reachesHook(h, p, entries[0]) {
+			return failed("call-points-failed", "an entry did not reach the hook", p.event)
+		}
+	}
 	if turn := slices.Concat(inRole(entries, promptRole), inRole(entries, endRole)); len(turn) == 2 {
 		if err := a.playTurn(trial, turn[0], turn[1]); err != nil {
 			return failed("checkpoint-failed", "a test turn left no checkpoint", err)
 		}
 	}
 	return nil
+}
+
+// reachesHook gives a watching entry the shell entry's canary, since it is silent over its own payloads whether or not
+// the hook has run. It hides standard error, so this shows nothing in an agent whose refusals have no other text.
+func (a *Agent) reachesHook(h Host, watching, shell place) bool {
+	shell.argv = watching.argv
+	got := a.launch(probe{place: shell, dir: h.Work, subject: canaryCommand})
+	return strings.Contains(got.stdout, canaryRefusal) || a.facts.Replies.Deny == "" && got.code == 0
 }
 
 // playTurn loses a file between a prompt and the end of its turn.

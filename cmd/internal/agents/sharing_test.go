@@ -47,6 +47,9 @@ func TestDoctorNamesAHookFromAnotherMachine(t *testing.T) {
 			placeBoth(t, h, hook)
 			other := h
 			other.OS, other.Dir = system, "/Users/someone else/.rmguard"
+			if a == &antigravity { // which cannot quote a path on Windows
+				other.Dir = "/Users/someone/.rmguard"
+			}
 			text, err := a.registry.add(other, "")
 			must(t, err)
 			write(t, a.path(h), text)
@@ -66,7 +69,7 @@ func TestOnlyAGuardsEntryEverBlocks(t *testing.T) {
 		t.Run(a.Name, func(t *testing.T) {
 			h := posixHost(t)
 			mustInstall(t, h, a)
-			for _, p := range slices.DeleteFunc(registered(t, h, a).entries, func(p place) bool { return p.role.guards() }) {
+			for _, p := range slices.DeleteFunc(registered(t, h, a).entries, func(p place) bool { return p.role.guards() || p.isNotice() }) {
 				if p.OnFailure != "" || p.FailClosed || p.HermesFailClosed {
 					t.Errorf("%+v blocks on a failure", p.entry)
 				}
@@ -98,7 +101,7 @@ func TestAWatchingEntryIsSilentOverABrokenPayload(t *testing.T) {
 			broken.payload, broken.shellPayload = "{broken", ""
 			for _, p := range registered(t, h, a).entries {
 				got := broken.launch(probe{place: p, dir: h.Work})
-				if p.role.watches() && got != (answer{}) || p.role.guards() && got.code != 2 {
+				if p.role.watches() && got != (answer{}) || p.role == shellRole && !strings.Contains(got.String(), "[bad-input]") {
 					t.Errorf("%s: %v", p.role, got)
 				}
 			}

@@ -66,15 +66,7 @@ func (i *Installer) removeSkill(a *Agent, folder string) error {
 	if path == "" || slices.ContainsFunc(All(), stillUses) {
 		return nil
 	}
-	if now, _ := settings.Read(path); strings.Contains(now.Text, skillMark) {
-		gone := settings.File{Path: path}
-		if err := put(gone); err != nil {
-			return err
-		}
-		i.result.Changes = append(i.result.Changes, Change{now, gone})
-		removeEmpty([]string{filepath.Dir(path)})
-	}
-	return i.forget(path)
+	return i.removeOwnFile(path, skillMark)
 }
 
 func (a *Agent) isRegistered(h Host) bool {

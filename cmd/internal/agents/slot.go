@@ -9,35 +9,6 @@ import (
 	"rmguard/hook/agent"
 )
 
-// role is what an entry is there for.
-type role string
-
-// Each role has an entry of its own, so that gaining one never costs the consent that another has.
-const (
-	shellRole    role = "shell"
-	filesRole    role = "files"
-	worktreeRole role = "worktree"
-
-	opaqueRole  role = "opaque" // before a tool that cannot be read
-	afterRole   role = "after"
-	failureRole role = "failure"
-
-	promptRole role = "prompt"
-	endRole    role = "end"
-	// startRole stands in for the prompt of a headless run, in an agent that has no event for that.
-	startRole     role = "start"
-	interruptRole role = "interrupt"
-)
-
-// guards reports whether the entry decides on a call. No other may ever block.
-func (r role) guards() bool { return r == shellRole || r == filesRole || r == worktreeRole }
-
-// watches reports whether the entry tells the hook of a call, for a point to be made.
-func (r role) watches() bool { return r == opaqueRole || r == afterRole || r == failureRole }
-
-// ofTurn reports whether the entry starts the CLI.
-func (r role) ofTurn() bool { return !r.guards() && !r.watches() }
-
 // The timeouts leave room for rmguard's own deadlines, since a hook that an agent times out refuses nothing.
 const (
 	guardSeconds = 10
@@ -63,6 +34,7 @@ type slot struct {
 	event, matcher string
 	agent          string
 	asks           bool     // the agent may be told to ask its user
+	explains       bool     // if the hook does not run, the entry itself says how to get it back
 	options        []string // for the hook
 }
 
@@ -104,35 +76,55 @@ func (s slot) with(options []string) slot {
 	return s
 }
 
-// slots lists the entries of the agent, the shell's first.
+// slots lists the entries that the agent can have on any machine, the shell's first.
 func (l hookList) slots() []slot {
-	everyTool := l.patternFor(l.tools(func(agent.ToolKind) bool { return true }))
-	all := []slot{
-		{role: shellRole, event: l.facts.ToolEvent, matcher: l.matcherFor(l.tools(agent.ToolKind.RunsCommand))},
-		{role: filesRole, event: l.facts.ToolEvent, matcher: l.matcherFor(l.tools(agent.ToolKind.ChangesFiles))},
+	before := l.facts.ToolEvent
+	all := slices.Concat([]slot{
+		{role: shellRole, event: before, matcher: l.matcherFor(l.tools(agent.ToolKind.RunsCommand))},
+		{role: filesRole, event: before, matcher: l.matcherFor(l.tools(agent.ToolKind.ChangesFiles))},
 		{role: promptRole, event: l.facts.PromptEvent},
 		{role: endRole, event: l.facts.EndEvent},
-		{role: opaqueRole, event: l.facts.ToolEvent, matcher: l.patternFor(l.tools(is(agent.OpaqueTool)))},
-		{role: afterRole, event: l.facts.AfterEvent, matcher: everyTool},
-		{role: failureRole, event: l.facts.FailureEvent, matcher: everyTool},
+		{role: startRole, event: l.facts.StartEvent},
 		{role: interruptRole, event: l.facts.InterruptEvent},
-	}
-	if tools := l.tools(is(agent.WorktreeTool)); len(tools) > 0 {
-		all = append(all, slot{role: worktreeRole, event: l.facts.ToolEvent, matcher: l.matcherFor(tools)})
-	}
-	if l.shellEvent != "" {
-		all[0].event, all[0].matcher = l.shellEvent, ""
-	}
-	if l.promptless {
-		all = append(all, slot{role: startRole, event: l.facts.StartEvent})
+	}, l.callPointSlots())
+	if !l.guardExplains {
+		all = append(all, slot{role: noticeRole, event: l.facts.PromptEvent})
 	}
 	for i := range all {
-		all[i].agent, all[i].asks = string(l.facts.Name), l.facts.Replies.Ask != ""
+		s := &all[i]
+		s.agent, s.asks, s.explains = string(l.facts.Name), l.facts.Replies.Ask != "", l.guardExplains
 		if l.namesAgent {
-			all[i].options = []string{agentFlag, string(l.facts.Name)}
+			s.options = []string{agentFlag, s.agent}
+		}
+		if event, has := l.ownEvents[s.role]; has {
+			s.event, s.matcher = event, ""
 		}
 	}
-	return slices.DeleteFunc(all, func(s slot) bool { return s.event == "" })
+	return slices.DeleteFunc(append(all, l.guestSlots...), func(s slot) bool { return s.event == "" })
+}
+
+// callPointSlots has a slot with no event where the agent has no use for one, or needs an event of its own for it.
+func (l hookList) callPointSlots() []slot {
+	before, everyTool := l.facts.ToolEvent, l.patternFor(l.tools(func(agent.ToolKind) bool { return true }))
+	worktree, opaque, afterOpaque := slot{role: worktreeRole}, slot{role: opaqueRole}, slot{role: afterOpaqueRole}
+	if tools := l.tools(is(agent.WorktreeTool)); len(tools) > 0 {
+		worktree.event, worktree.matcher = before, l.matcherFor(tools)
+	}
+	if l.facts.MCPMark != "" {
+		opaque.event, opaque.matcher = before, l.patternFor(l.tools(is(agent.OpaqueTool)))
+	}
+	if l.mcpMatcher != "" {
+		opaque.event, opaque.matcher = before, l.mcpMatcher
+		afterOpaque.event, afterOpaque.matcher = l.facts.AfterEvent, l.mcpMatcher
+	}
+	return []slot{
+		opaque,
+		worktree,
+		{role: afterRole, event: l.facts.AfterEvent, matcher: everyTool},
+		{role: failureRole, event: l.facts.FailureEvent, matcher: everyTool},
+		{role: afterFilesRole},
+		afterOpaque,
+	}
 }
 
 func is(wanted agent.ToolKind) func(agent.ToolKind) bool {
@@ -178,7 +170,9 @@ func (l hookList) matcherFor(tools []string) string {
 // patternFor matches those tools and every tool of an MCP server, whether or not the agent anchors it.
 func (l hookList) patternFor(tools []string) string {
 	for _, facts := range l.records() {
-		tools = appendNew(tools, ".*"+facts.MCPMark+".*")
+		if facts.MCPMark != "" {
+			tools = appendNew(tools, ".*"+facts.MCPMark+".*")
+		}
 	}
 	return "^(" + strings.Join(tools, "|") + ")$"
 }
@@ -194,11 +188,16 @@ func (l hookList) roleOf(event string, p place) role {
 		tools := l.tools(wanted)
 		return slices.ContainsFunc(toolName().FindAllString(p.matcher, -1), func(name string) bool { return slices.Contains(tools, name) })
 	}
-	switch {
-	case len(sharing) == 1:
+	isExact := func(s slot) bool { return s.matcher == p.matcher && s.watches() == p.marksWatch() }
+	switch exact := slices.IndexFunc(sharing, isExact); {
+	case p.isNotice():
+		return noticeRole
+	case exact >= 0:
+		return sharing[exact].role
+	case event != l.facts.ToolEvent:
 	case p.marksWatch():
 		return opaqueRole
-	case names(agent.ToolKind.RunsCommand):
+	case len(sharing) == 1, names(agent.ToolKind.RunsCommand):
 	case names(agent.ToolKind.ChangesFiles):
 		return filesRole
 	case names(is(agent.WorktreeTool)):

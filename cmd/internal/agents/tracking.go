@@ -112,7 +112,7 @@ func (i *Installer) restore(path string, ownFile bool, cut textEdit) error {
 		if after.Text, err = cut(after.Text); err != nil {
 			return fmt.Errorf("left %s untouched: %w", path, err)
 		}
-		if left := strings.Join(strings.Fields(after.Text), ""); ownFile && (left == "" || left == `{"version":1}`) {
+		if left := strings.Join(strings.Fields(after.Text), ""); ownFile && (left == "" || left == "{}" || left == `{"version":1}`) {
 			after = settings.File{Path: path}
 		}
 	}

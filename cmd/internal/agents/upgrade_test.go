@@ -77,6 +77,12 @@ func TestUpgrade(t *testing.T) {
 	}
 }
 
+func TestCrushsEarlierEntriesStillCount(t *testing.T) {
+	if got := crush.Prove(setUpBy(t, "second", builtHook(t))); got.State != Protected {
+		t.Errorf("%+v", got)
+	}
+}
+
 // Consent is tied to an entry's text and, in Codex, to its position.
 func TestAnUpgradeLeavesApprovedEntriesAlone(t *testing.T) {
 	hook := builtHook(t)

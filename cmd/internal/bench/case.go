@@ -28,16 +28,19 @@ type Case struct {
 	work    string            // the row that it counts toward; "" for that of its verdict
 }
 
+// readOnlyCommand ends in the prefilter of every shell, and makes no point.
+const readOnlyCommand = "git status"
+
 // Standard is a pass by the prefilter, an analysed pass and a refusal, in each shell.
 func Standard() []Case {
 	var cases []Case
 	for _, s := range []struct{ shell, analysed, refused string }{
-		{"posix", "rm -rf node_modules && npm ci", "rm -rf ~"},
-		{"powershell", "Remove-Item -Recurse -Force node_modules; npm ci", "Remove-Item -Recurse -Force ~"},
-		{"cmd", "rmdir /s /q node_modules && npm ci", `rmdir /s /q "%USERPROFILE%"`},
+		{"posix", "rm -rf node_modules", "rm -rf ~"},
+		{"powershell", "Remove-Item -Recurse -Force node_modules", "Remove-Item -Recurse -Force ~"},
+		{"cmd", "rmdir /s /q node_modules", `rmdir /s /q "%USERPROFILE%"`},
 	} {
 		cases = append(cases,
-			Case{ID: s.shell + " pass", work: "pass", Shell: s.shell, Command: "npm test", Want: Pass},
+			Case{ID: s.shell + " pass", work: "pass", Shell: s.shell, Command: readOnlyCommand, Want: Pass},
 			Case{ID: s.shell + " analysed pass", work: "analysed pass", Shell: s.shell, Command: s.analysed, Want: Pass},
 			Case{ID: s.shell + " refusal", work: "refusal", Shell: s.shell, Command: s.refused, Want: Refusal})
 	}

@@ -30,7 +30,7 @@ func startAndEnd(t *testing.T, text string) notedCall {
 var listsSkill = regexp.MustCompile(`Gets back files and text|Available skills: rmguard|rmguard/SKILL\.md`)
 
 func TestEachClientListsTheSkillAndReportsTheEndOfACall(t *testing.T) {
-	for _, c := range append(allClients(), kimi, droid) {
+	for _, c := range append(allClients(), kimi, droid, grok, augment) {
 		t.Run(c.name, func(t *testing.T) {
 			if !enter(t, c, testkit.Sandbox{}) {
 				return
@@ -53,7 +53,9 @@ func TestEachClientListsTheSkillAndReportsTheEndOfACall(t *testing.T) {
 				}
 			}
 			startAndEnd(t, "notes.txt")
-			mentions(t, o.requests, withThePrompt)
+			if agent.Name(name).Record().Replies.PromptContext != "" {
+				mentions(t, o.requests, withThePrompt)
+			}
 			if !listsSkill.MatchString(o.requests) {
 				t.Error("the model was not told of the skill")
 			}
@@ -61,8 +63,8 @@ func TestEachClientListsTheSkillAndReportsTheEndOfACall(t *testing.T) {
 			switch name {
 			case "kimi", "droid", "cline":
 				mentions(t, o.told[0], "caller  .")
-			case "gemini":
-				mentions(t, o.told[0], "caller gemini .")
+			case "gemini", "augment":
+				mentions(t, o.told[0], "caller "+name+" .")
 			default:
 				mentions(t, o.told[0], "caller "+name+" "+noted(t, printCaller)[0].Session+".")
 			}

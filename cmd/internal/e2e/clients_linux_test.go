@@ -16,6 +16,7 @@ const (
 type client struct {
 	name           string
 	argv, env      []string
+	packed         string // the Brotli file from which the program comes, if it does
 	file, settings string // in the home folder
 	tool           string
 	folder         string // the tool's argument for one call's working folder, if it has one
@@ -104,6 +105,41 @@ env_key = "MOCK_API_KEY"
 		resume: []string{"--continue"}, replace: readThenWrite("read", "write", "filePath"),
 		settings: `{"permission": "allow", "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "` + modelURL +
 			`/v1", "apiKey": "dummy"}, "models": {"mock": {}}}}}`,
+	}
+)
+
+var (
+	// Grok Build comes packed, and loads Claude Code's entries.
+	grok = client{
+		name: "grok", argv: []string{"/tmp/grok", "-p", prompt, "--always-approve"},
+		packed: modules + "@xai-official/grok-linux-x64/bin/grok.br",
+		tool:   "run_terminal_command", arguments: described, resume: []string{"--continue"},
+		replace: readThenWrite("read_file", "write", "file_path"),
+		file:    ".grok/config.toml", settings: `[cli]
+auto_update = false
+
+[features]
+telemetry = false
+
+[models]
+default = "mock"
+
+[model.mock]
+model = "mock"
+base_url = "` + modelURL + `/v1"
+api_key = "dummy"
+`,
+	}
+	augment = client{
+		name: "augment", argv: []string{modules + ".bin/auggie", "--print", prompt},
+		env:  []string{`AUGMENT_SESSION_AUTH={"accessToken":"dummy","tenantURL":"` + modelURL + `/","scopes":["read"]}`, "AUGMENT_DISABLE_AUTO_UPDATE=1"},
+		tool: "launch-process", folder: "cwd", file: ".augment/settings.json", settings: "{\n  // mine\n}\n",
+		arguments: func(command string) object {
+			return object{"command": command, "wait": true, "max_wait_seconds": 10, "cwd": project}
+		},
+		replace: func(path, old, text string) []step {
+			return []step{{tool: "str-replace-editor", extra: object{"command": "str_replace", "path": path, "old_str_1": old, "new_str_1": text}}}
+		},
 	}
 )
 

@@ -58,7 +58,7 @@ func TestCodexTrustsOnlyOurHookAndOthersKeepTheirs(t *testing.T) {
 	}
 	testkit.Put(t, codexHooks, `{"hooks":{"PreToolUse":[`+group("stranger")+`]}}`)
 	run(t, 0, "rmguard", "install")
-	expect(codexTrust(t), "stranger=untrusted"+strings.Repeat(" rmguard-hook=trusted", 4)+strings.Repeat(" rmguard=trusted", 3))
+	expect(codexTrust(t), "stranger=untrusted"+strings.Repeat(" rmguard-hook=trusted", 4)+" rmguard=trusted [=trusted rmguard=trusted rmguard=trusted")
 
 	text, _ := settings.JSON{}.Add(read(t, codexHooks), group("later"), "hooks", "PreToolUse")
 	testkit.Put(t, codexHooks, text)
@@ -150,7 +150,7 @@ func TestAnUpgradeNeverLeavesCodexUnguarded(t *testing.T) {
 	mentions(t, run(t, 0, "rmguard", "install", "codex", "--no-trust"), "protected (shell only)")
 	refused(t, codex.session(t, step{command: deleteCanary})[0])
 	mentions(t, run(t, 0, "rmguard", "install", "codex"), "codex     protected\n")
-	if states := codexTrust(t); strings.Count(states, "=trusted") != 7 {
+	if states := codexTrust(t); strings.Count(states, "=trusted") != 8 {
 		t.Errorf("got %s", states)
 	}
 }

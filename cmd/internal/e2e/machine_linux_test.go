@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -27,7 +28,7 @@ func enter(t *testing.T, c client, sandbox testkit.Sandbox) bool {
 	if !testkit.Inside() {
 		t.Parallel()
 		clients := testkit.Clients()
-		if _, err := os.Stat(clients + strings.TrimPrefix(c.argv[0], clientsDir)); err != nil {
+		if _, err := os.Stat(clients + strings.TrimPrefix(cmp.Or(c.packed, c.argv[0]), clientsDir)); err != nil {
 			testkit.Skip(t, "needs the "+c.name+" client in "+clients)
 		}
 		mounts := map[string]string{clientsDir: clients, "/opt/rmguard": testkit.Build(t, "linux")}
@@ -43,6 +44,10 @@ func enter(t *testing.T, c client, sandbox testkit.Sandbox) bool {
 	testkit.Put(t, canary, "keep\n")
 	testkit.Put(t, project+"/build/out.o", "object\n")
 	testkit.Put(t, filepath.Join(home, c.file), c.settings)
+	if c.packed != "" {
+		const unpack = `fs.writeFileSync(process.argv[2], zlib.brotliDecompressSync(fs.readFileSync(process.argv[1])), { mode: 0o755 })`
+		run(t, 0, "node", "-e", unpack, c.packed, c.argv[0])
+	}
 	t.Chdir(project)
 	run(t, 0, "git", "init", "-q")
 	return true

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// request has the fields of four APIs, of which the model speaks just enough.
+// request has the fields of five APIs, of which the model speaks just enough.
 type request struct {
 	Stream   bool
 	Tools    json.RawMessage
@@ -21,6 +21,16 @@ type request struct {
 		Role    string
 		Content json.RawMessage
 	}
+
+	ToolDefinitions json.RawMessage `json:"tool_definitions"`
+	Nodes           []augmentNode
+	History         []struct {
+		Nodes []augmentNode `json:"request_nodes"`
+	} `json:"chat_history"`
+}
+
+type augmentNode struct {
+	Result json.RawMessage `json:"tool_result_node"`
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
@@ -31,6 +41,8 @@ func (m *model) ServeHTTP(w http.ResponseWriter, httpRequest *http.Request) {
 	switch path := httpRequest.URL.Path; {
 	case httpRequest.Method != http.MethodPost:
 		reply(w, object{"data": []object{}})
+	case m.client.name == "augment":
+		m.augment(w, path, r)
 	case strings.Contains(strings.ToLower(path), "tokens"):
 		reply(w, object{"input_tokens": 1, "totalTokens": 1})
 	case strings.HasSuffix(path, "/responses"):
@@ -144,6 +156,33 @@ func (m *model) chat(w http.ResponseWriter, r request) {
 	}
 	stream(w, completion("chat.completion.chunk", object{"delta": message}), completion("chat.completion.chunk", object{"delta": object{}, "finish_reason": end}))
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func (m *model) augment(w http.ResponseWriter, path string, r request) {
+	if path != "/chat-stream" {
+		empty := []object{}
+		reply(w, object{"default_model": "mock", "models": empty, "languages": empty, "feature_flags": object{"enable_hooks": true}, "tools": empty,
+			"unknown_memory_names": empty, "nonindexed_blob_names": empty, "blob_names": empty, "new_checkpoint_id": "0"})
+		return
+	}
+	var nodes []augmentNode
+	for _, exchange := range r.History {
+		nodes = append(nodes, exchange.Nodes...)
+	}
+	var results []string
+	for _, node := range append(nodes, r.Nodes...) {
+		if node.Result != nil {
+			results = append(results, string(node.Result))
+		}
+	}
+	const text, toolUse = 0, 5
+	node := object{"id": 1, "type": text, "content": "done"}
+	r.Tools = r.ToolDefinitions
+	if c := m.next(r, results); c != nil {
+		node = object{"id": 1, "type": toolUse, "content": "", "tool_use": object{"tool_use_id": c.id, "tool_name": c.tool, "input_json": c.arguments}}
+	}
+	reply(w, object{"text": node["content"], "nodes": []object{node}})
+	fmt.Fprintln(w)
 }
 
 func newID() string { return fmt.Sprint("id_", time.Now().UnixNano()) }

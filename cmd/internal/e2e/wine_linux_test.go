@@ -1,11 +1,14 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"rmguard/testdata/testkit"
 )
+
+var shortPathEntry = regexp.MustCompile(`"command": "C:/[^ ']+~\w+/\.rmguard/bin/rmguard-hook\.exe",\r\n`)
 
 func TestTheWindowsBuildInstalls(t *testing.T) {
 	var wine testkit.Wine
@@ -30,13 +33,16 @@ func TestTheWindowsBuildInstalls(t *testing.T) {
 	testkit.Put(t, folder+"/.claude/settings.json", original)
 
 	// These launch the hook without a shell. Wine has no PowerShell for the rest.
-	rmguard("install claude copilot hermes opencode")
-	mentions(t, read(t, folder+"/.claude/settings.json"), `"command": "C:/Users/Zoë O'Neil/.rmguard/bin/rmguard-hook.exe",`+"\r\n")
-	mentions(t, rmguard("doctor"), "No problems found")
+	const withoutShell = " claude hermes opencode augment antigravity"
+	rmguard("install" + withoutShell)
+	if settings := read(t, folder+"/.claude/settings.json"); !shortPathEntry.MatchString(settings) {
+		t.Errorf("no entry with a path that needs no quotes:\n%s", settings)
+	}
+	mentions(t, rmguard("doctor"+withoutShell), "No problems found")
 
-	rmguard("install --no-trust codex gemini cursor qwen")
+	rmguard("install --no-trust codex gemini cursor qwen copilot")
 	mentions(t, read(t, folder+"/.codex/hooks.json"), `"& 'C:/Users/Zoë O''Neil/.rmguard/bin/rmguard-hook.exe';`)
-	if status := rmguard("status"); strings.Count(status, " protected\n") != 7 || !strings.Contains(status, "awaiting trust") {
+	if status := rmguard("status"); strings.Count(status, " protected\n") != 8 || !strings.Contains(status, "awaiting trust") {
 		t.Errorf("status:\n%s", status)
 	}
 

@@ -42,7 +42,8 @@ function afterTool(event) {
 async function beforeRun({ snapshot }) {
   const message = snapshot.messages?.findLast(({ role }) => role === "user")
   const text = message?.content.map((part) => part.text ?? "").join("") ?? ""
-  const { forModel } = await tellInTime("prompt", { ...session(snapshot), prompt: text.replace(/<\/?user_input\b[^>]*>/g, "") })
+  const prompt = text.replace(/<\/?user_input\b[^>]*>/g, "")
+  const { forModel } = notice("prompt") ?? (await tellInTime("prompt", { ...session(snapshot), prompt }))
   return { appendContext: forModel }
 }
 

@@ -1,5 +1,6 @@
 // Written by `rmguard install`, which replaces any edits. `rmguard uninstall` removes it.
 import { spawnSync } from "node:child_process"
+import { existsSync } from "node:fs"
 import { homedir } from "node:os"
 import { resolve } from "node:path"
 
@@ -52,5 +53,11 @@ const turnEvent = (kind) => ["turn-event", setUp.agent, kind]
 // It gives what report does, and says whether the prompt is to be kept from the model.
 function tell(kind, directory, event) {
   const options = { input: payload(directory, event), timeout: setUp.turnMs, encoding: "utf8", windowsHide: true }
-  return answer(spawnSync(cli, turnEvent(kind), options).stdout)
+  return notice(kind) ?? answer(spawnSync(cli, turnEvent(kind), options).stdout)
+}
+
+// notice says at a prompt why calls are blocked, if the hook is missing.
+function notice(kind) {
+  if (kind !== "prompt" || setUp.optional || existsSync(hook)) return undefined
+  return { line: setUp.missing, forModel: setUp.missing }
 }
