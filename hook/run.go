@@ -14,8 +14,8 @@ import (
 	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/prefilter"
 )
 
 // Deadline is how long the hook may take. An agent lets the command run when its own, longer timeout is reached.
@@ -39,7 +39,7 @@ type Hook struct {
 
 	entry     agent.Entry
 	misused   bool
-	prefilter analyze.Prefilter
+	prefilter prefilter.Prefilter
 	path      [256]byte
 	call      agent.Call
 }

@@ -35,8 +35,25 @@ const (
 const tooManySteps = "it takes too many steps to work out"
 
 // Effects returns everything that the command may do, on any branch that can run.
-func Effects(in Input) []shells.Effect {
-	e := &evaluator{Input: in, os: in.Machine.OS()}
+func Effects(in Input) []shells.Effect { return evaluate(in, nil).effects }
+
+// Result is a command's effects, and its reach.
+type Result struct {
+	Effects []shells.Effect
+	Reach
+}
+
+// Read is Effects, and also works out the reach, which takes more time and some more looks at the disk.
+func Read(in Input) Result {
+	e := evaluate(in, &reachRecord{written: map[string]bool{}})
+	return Result{Effects: e.effects, Reach: e.finishedReach()}
+}
+
+func evaluate(in Input, reach *reachRecord) *evaluator {
+	e := &evaluator{Input: in, os: in.Machine.OS(), reach: reach}
+	if !in.Dialect.IsShell() {
+		e.noteUnread()
+	}
 	e.steps, e.scriptSteps, e.entries = commandSteps+2*len(in.Command), allScriptSteps, maxSearchEntries
 	// Effects are large, so a long script would spend more on copying them than on finding them.
 	e.effects = make([]shells.Effect, 0, min(strings.Count(in.Command, " "), len(in.Command)/24, 8192))
@@ -59,7 +76,7 @@ func Effects(in Input) []shells.Effect {
 	}
 	e.addGitRestores()
 	e.addGuesses(start)
-	return e.effects
+	return e
 }
 
 // startFolder is where a command starts, which is some unnamed folder if the agent did not say.

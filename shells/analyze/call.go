@@ -100,6 +100,7 @@ func (e *evaluator) runArgv(argv list, s *state) outcome {
 		return e.runUnknownProgram(argv, s)
 	}
 	c := call{name: name, args: argv[1:], s: s}
+	e.noteCall(argv[0], c)
 	if e.Watch != nil && e.Watch(name) {
 		e.emitRun(c)
 	}
@@ -163,6 +164,7 @@ func unknownProgram(e *evaluator, c call) outcome {
 
 // runUnknownProgram handles a name that is not worked out. It may also be empty, as in "$SUDO rm -rf x".
 func (e *evaluator) runUnknownProgram(argv list, s *state) outcome {
+	e.noteUnreadCall(s, argv[1:])
 	flags := getopt.Read(argv[1:], "")
 	if flags.Has("-r -R --recursive") && flags.Has("-f --force") && flags.Only("-r -R -f -v -d -i -I --recursive --force --verbose --no-preserve-root") && !argv[0].MayBeEmpty() {
 		e.unreadable("rm", "`"+argv[0].String()+"` is not known, and is given the options of rm")

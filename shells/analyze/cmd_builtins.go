@@ -44,6 +44,10 @@ func cmdBuiltins(name string) (run func(*evaluator, cmdCall) outcome, acts bool)
 // startInCmd skips what start takes for itself: a first word in quotes is the window's title.
 func startInCmd(e *evaluator, c cmdCall) outcome {
 	line, s, titled := c.rest, c.s, false
+	if !strings.Contains(strings.ToLower(line), "/wait") {
+		e.noteBackground()
+	}
+	e.noteUnread() // it also opens documents
 	for {
 		word, rest := winargs.CutWord(line)
 		switch {

@@ -21,6 +21,8 @@ type Prefilter struct {
 	isCompound, appends bool
 	// leavesFolder is set once the command has gone to a folder that it does not spell out.
 	leavesFolder bool
+	// mayWrite is set once a step was seen that does more than read.
+	mayWrite bool
 
 	// Buffers, since a string that is handed to a function value would be put on the heap.
 	names    [maxSubstitutionDepth + 1][40]byte
@@ -30,11 +32,35 @@ type Prefilter struct {
 
 const maxSubstitutionDepth = 4
 
+// Class is what the prefilter has made certain of a command.
+type Class uint8
+
+// The classes, from the most that is known to the least.
+const (
+	// OnlyReads is a command that writes no file, and starts no program that could.
+	OnlyReads Class = iota
+	// LosesNothing is a command with nothing to judge, though it may append, make folders or run any program.
+	LosesNothing
+	// MayHaveEffect is every other command. The analyzer may still find that it only reads.
+	MayHaveEffect
+)
+
+// Classify sorts a command.
+func (p *Prefilter) Classify(command string, dialect shells.Dialect) Class {
+	switch {
+	case p.MayHaveEffect(command, dialect):
+		return MayHaveEffect
+	case p.mayWrite || p.appends:
+		return LosesNothing
+	}
+	return OnlyReads
+}
+
 // MayHaveEffect is false only if Effects would return nothing but appends to ordinary files, and runs of watched
 // programs that WatchArgument lets through.
 func (p *Prefilter) MayHaveEffect(command string, dialect shells.Dialect) bool {
 	p.rest, p.heredoc, p.depth = command, pendingHeredoc{}, 0
-	p.isCompound, p.appends, p.leavesFolder = false, false, false
+	p.isCompound, p.appends, p.leavesFolder, p.mayWrite = false, false, false, false
 	if !dialect.IsPOSIX() {
 		return p.mayHaveEffectOnWindows(dialect)
 	}
@@ -108,13 +134,14 @@ func (p *Prefilter) harmlessCommand() bool {
 			if !harmless || call.expects == loopItem { // in zsh it would start the body
 				return false
 			}
+			call.hasPrefix = true
 			continue
 		}
 		if word, shape := p.word(); shape == unreadWord || !p.addWord(&call, word, shape) {
 			return false
 		}
 	}
-	return len(p.rest) < start && call.expects != gitSubcommand
+	return p.endCall(&call) && len(p.rest) < start
 }
 
 func (p *Prefilter) harmlessSubshell() bool {

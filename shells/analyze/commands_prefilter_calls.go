@@ -7,6 +7,7 @@ import (
 
 	"rmguard/shells/internal/posix"
 	"rmguard/shells/internal/programs"
+	"rmguard/shells/internal/readers"
 	"rmguard/shells/internal/wordset"
 )
 
@@ -20,7 +21,10 @@ type scannedCall struct {
 	isWrapped bool // another program starts it, so keywords mean nothing
 	// getsMore is true when xargs or find adds arguments that are not seen.
 	getsMore bool
-	git      string // its subcommand
+	// hasPrefix is true after an assignment or a redirection, where a keyword is the name of a program.
+	hasPrefix bool
+	git       string // its subcommand
+	reader    readers.Call
 }
 
 // expectation is what the next word of a simple command is to the prefilter.
@@ -38,11 +42,31 @@ const (
 	gitArgument
 	gitReadingArgument // of a subcommand that is never refused
 	findProgram
+	readingWord // of a call that would have an effect, unless it turns out to only read
 )
 
 // addWord reports whether the command is still harmless.
 func (p *Prefilter) addWord(c *scannedCall, word string, shape wordShape) bool {
+	if c.isAtArguments() {
+		p.addToReader(c, word, shape)
+	}
+	return p.isStillHarmless(c, word, shape) || c.leaveToReader()
+}
+
+// leaveToReader gives a call that the analyzer's tables do not pass one more chance: they know what makes a program
+// act only roughly, and the reader knows exactly when it does not.
+func (c *scannedCall) leaveToReader() bool {
+	if !c.isAtArguments() || c.isWatched || c.getsMore || c.name == "find" {
+		return false
+	}
+	c.expects = readingWord
+	return c.reader.OnlyReads() || !c.reader.IsSettled()
+}
+
+func (p *Prefilter) isStillHarmless(c *scannedCall, word string, shape wordShape) bool {
 	switch c.expects {
+	case readingWord:
+		return false
 	case anyWord, loopItem:
 		return true
 	case programWord:
@@ -59,28 +83,78 @@ func (p *Prefilter) addWord(c *scannedCall, word string, shape wordShape) bool {
 		// The name's buffer is shared with find, which has no more use for it.
 		inner := scannedCall{getsMore: true}
 		c.expects = argumentWord
-		return shape == bareWord && !c.isWatched && p.startProgram(&inner, word)
+		harmless := shape == bareWord && word[0] != '-' && !c.isWatched && p.startProgram(&inner, word)
+		// Its arguments are read as find's own, so it must be a program to which they do not matter.
+		p.mayWrite = p.mayWrite || !inner.reader.IsSettled()
+		p.endCall(&inner)
+		return harmless
 	case gitSubcommand, gitFolder, gitArgument, gitReadingArgument:
 		return c.addGitWord(word, shape)
 	}
 	return p.addArgument(c, word, shape)
 }
 
+// isAtArguments reports whether the program that finally runs has been named.
+func (c *scannedCall) isAtArguments() bool {
+	switch c.expects {
+	case programWord, loopItem, wrapperOperand, xargsOption, findProgram:
+		return false
+	}
+	return true
+}
+
+// addToReader follows whether the call only reads.
+func (p *Prefilter) addToReader(c *scannedCall, word string, shape wordShape) {
+	if c.reader.IsSettled() {
+		return
+	}
+	arg, isLiteral := p.literal(word, shape)
+	switch {
+	case c.name == "find" && arg == "-exec": // what it starts is followed
+	case posix.IsDeclaration(c.name) && posix.IsAssignment(word):
+		c.reader.Add(word)
+	case !isLiteral:
+		c.reader.AddUnknown()
+	case shape != patternWord, strings.HasPrefix(arg, "--") && strings.Contains(arg, "="):
+		c.reader.Add(arg)
+	case strings.HasPrefix(arg, "-"):
+		c.reader.AddUnknown()
+	default:
+		c.reader.AddNames()
+	}
+}
+
+// endCall notes whether a call whose words have all been read may write, and reports whether it is harmless.
+func (p *Prefilter) endCall(c *scannedCall) bool {
+	if c.getsMore {
+		c.reader.AddUnknown()
+	}
+	if c.reader.OnlyReads() {
+		return true
+	}
+	p.mayWrite = true
+	return c.expects != readingWord && c.expects != gitSubcommand
+}
+
 // addFirstWord reads what may stand before a program: assignments, keywords, and a wrapper's subcommand.
 func (p *Prefilter) addFirstWord(c *scannedCall, word string, shape wordShape) bool {
 	switch {
 	case posix.IsAssignment(word):
+		namesProgram := c.isWrapped && c.name != "env" // to most wrappers it is no assignment
+		p.mayWrite = p.mayWrite || namesProgram || !readers.KeepsReading(word)
+		c.hasPrefix = true
 		// With another home, a word that starts with ~ could be an option.
 		return !strings.HasPrefix(word, "HOME=") && (!c.isWrapped || shape != expandingWord)
 	case c.name == "command" && (word == "-v" || word == "-V"):
+		c.reader = readers.Start("which")
 		c.expects = anyWord
 		return true
 	case !c.isWrapped && wordset.Has("if then elif else fi while until do done ! { }", word):
 		p.isCompound = true
-		return true
+		return !c.hasPrefix
 	case !c.isWrapped && word == "for":
 		p.isCompound, c.expects = true, loopItem
-		return p.atForList()
+		return !c.hasPrefix && p.atForList()
 	case word == "[" || word == ":":
 		c.expects = anyWord
 		return p.Watch == nil || !p.Watch(word)
@@ -108,6 +182,7 @@ func (p *Prefilter) startProgram(c *scannedCall, word string) bool {
 		return false
 	}
 	c.row, c.listed, c.isWatched = lookup(c.name), programs.Named(c.name), p.Watch != nil && p.Watch(c.name)
+	c.reader = readers.Start(c.name)
 	c.expects = argumentWord
 	if c.isWatched && (p.WatchArgument == nil || p.WatchArgument(c.name, "")) || c.listed.AlwaysActs() {
 		return false
@@ -121,7 +196,9 @@ func (p *Prefilter) startProgram(c *scannedCall, word string) bool {
 	case c.name == "xargs" && isPlain:
 		c.expects, c.getsMore = xargsOption, true
 	case isPlain && startsItsOperands(c.name, c.row):
-		if c.expects, c.isWrapped = programWord, true; c.row.operands > 0 {
+		p.mayWrite = p.mayWrite || !readers.OnlyStarts(c.name)
+		c.expects, c.isWrapped = programWord, true
+		if c.row.operands > 0 {
 			c.expects = wrapperOperand
 		}
 	default:

@@ -36,7 +36,7 @@ func TestCommonFormsEndInThePrefilterWithoutAllocating(t *testing.T) {
 		if p.MayHaveEffect(command, shells.Bash) {
 			t.Errorf("%q is handed on at %q", command, p.rest)
 		}
-		if n := testing.AllocsPerRun(1, func() { p.MayHaveEffect(command, shells.Bash) }); n > 0 {
+		if n := testing.AllocsPerRun(1, func() { p.Classify(command, shells.Bash) }); n > 0 {
 			t.Errorf("%q allocates %v times", command, n)
 		}
 	}
@@ -69,8 +69,12 @@ func FuzzPrefilter(f *testing.F) {
 
 func checkPrefilter(t *testing.T, command string, dialect shells.Dialect, system paths.OS) {
 	p := Prefilter{Watch: isWatched, WatchArgument: watchArgument}
-	if p.MayHaveEffect(command, dialect) {
+	class := p.Classify(command, dialect)
+	if class == MayHaveEffect {
 		return
+	}
+	if class == OnlyReads {
+		checkOnlyReads(t, command, dialect, system)
 	}
 	for _, effect := range effectsIn(system, dialect, command, isWatched) {
 		switch {
@@ -83,12 +87,72 @@ func checkPrefilter(t *testing.T, command string, dialect shells.Dialect, system
 	}
 }
 
+// checkOnlyReads holds the prefilter's reading of a command to the evaluator's.
+func checkOnlyReads(t *testing.T, command string, dialect shells.Dialect, system paths.OS) {
+	disk := worlds[system]
+	result := Read(Input{Machine: disk, Command: command, Dialect: dialect, Cwd: disk.Home() + "/code/app"})
+	if len(result.Writes) > 0 || result.Unread && parses(command, dialect) {
+		t.Fatalf("%v %q is said to only read, but has %+v", dialect, command, result.Reach)
+	}
+}
+
+// parses is false of a command with a syntax error, which the prefilter may overlook. Such a command has a delete word
+// in a comment reported as unreadable.
+func parses(command string, dialect shells.Dialect) bool {
+	if !dialect.IsPOSIX() {
+		return true
+	}
+	effects := effectsIn(paths.Linux, dialect, command+" # rm", nil)
+	return !slices.ContainsFunc(effects, func(effect shells.Effect) bool { return effect.Kind == shells.Opaque })
+}
+
+func TestClasses(t *testing.T) {
+	for _, c := range []struct {
+		dialect  shells.Dialect
+		want     Class
+		commands []string
+	}{
+		{shells.Bash, OnlyReads, []string{
+			"", "ls -la ~ | head -3", `rg -n "$X" src 2>/dev/null || true`, "cd src && cat *.go | sort -k2 | uniq -c",
+			"sed -n '1,5p;/a/,/b/{s/x/y/gp}' f", "sed -E -e 's|a|b|' -e 2d f", `awk -F: '$1 > 3 || /a|b/ {print $2}' f`,
+			"find . -name x -exec grep -l y {} + | xargs wc -l", `for f in a b; do echo "$(wc -l < $f)"; done`,
+			"git -C .. --no-pager log -3 --format=%h; git branch -vv; git branch --contains x; git remote -v; git stash list",
+			"git config --get user.name; git config user.name; git tag -l 'v*'; git reflog -5; GIT_PAGER=cat git show",
+			`gh pr view 1 --json a; gh api repos/a/b/pulls`, "npm view a; node -v; gofmt -l .; git branch --list 'a*'", "go env GOPATH; go list -m -f '{{.Dir}}' x; go doc fmt",
+			"timeout 5 env A=1 rtk git status; command -v jq; export B=$(pwd)", "rustc --version; docker ps -a; sleep 1 &",
+		}},
+		{shells.Bash, LosesNothing, []string{
+			"echo x >> notes.txt", "mkdir a", "mktemp", "mytool", "ls | mytool", `echo "$(mytool)"`, "(mytool)", "sed -f script f", "sed 'e ls' f", "sed 's/a/b/;W out' f", "rg --pre=x y", "find . -exec mytool {} +",
+			"ls | xargs mytool", "nohup ls", "uvx ls", "npx ls", "PATH=bin ls", "export PATH=bin:$PATH; ls",
+			"GIT_EXTERNAL_DIFF=x git diff", "git add .", "git commit -m x", "git fetch", "git branch new", "git tag v1", "git tag -d v1",
+			"git config a.b c", "git config --unset a.b", "git config edit", "git remote add a b", "git stash", "git stash push",
+			"git worktree add x", "git symbolic-ref HEAD x", "git grep -O x", "gh pr checkout 1", "gh run download 1", "go build",
+			"go env -w A=1", "go list -mod=mod", "rustc a.rs --version", "docker build .", "kill 1",
+		}},
+		{shells.Bash, MayHaveEffect, []string{
+			"uniq a b", "uniq *", "xxd a b", "ls | xargs uniq", "sort -o a", `sort "$X"`, "sed -ni p f", "sed 'w f'", "gofmt -w .", "node",
+			"node a.js --version", "npm test", "git branch -D a", "git reflog expire --all", "git -c a=b log", "git", "ls > a",
+		}},
+		{shells.PowerShell, OnlyReads, []string{"Get-ChildItem -Recurse | Select-Object Name | Format-Table; gc a; git status"}},
+		{shells.PowerShell, LosesNothing, []string{"mkdir a", "New-TemporaryFile", "Stop-Process 1", "dir; mytool", "git add a"}},
+		{shells.Cmd, OnlyReads, []string{"dir /s & type a | findstr b"}},
+		{shells.Cmd, LosesNothing, []string{"md a", "mklink a b", "sort a /O b", "set PATH=bin & findstr a"}},
+	} {
+		for _, command := range c.commands {
+			if got := new(Prefilter).Classify(command, c.dialect); got != c.want {
+				t.Errorf("%v %q is of class %d, want %d", c.dialect, command, got, c.want)
+			}
+		}
+	}
+}
+
 var splices = flag.Int("splices", 100_000, "how many commands to put together for the prefilter")
 
 // Byte-level fuzzing seldom gets past a keyword or a heredoc, so this puts commands together from whole tokens.
 func TestSplicedCommandsThatEndInThePrefilterLoseNothing(t *testing.T) {
 	tokens := strings.Split("mv a b|git clean -f|git|push|branch|stash|-f|-C|gh|delete|find|-exec|-delete|xargs|-I{}|env|timeout|command|-v|npx|rtk|"+
 		"sed|-i|awk|echo|cat|x|A=1|A=|$A|${A}|${A:-|}|{|{}|\\;|$(|(|)|'|\"|\\|$'|$|#|\n|;|&|&&|<|>|>>|2>&1|/dev/null|<<E|<<'E'|\nE\n|E|"+
+		"ls|sort|uniq|tee|mkdir|mytool|PATH=x|export|-o|status|config|"+
 		"for|for x in|do|done|if|then|fi|while|!|[|]|*|~|,", "|")
 	tokens = append(tokens, "|")
 	random := rand.New(rand.NewPCG(3, 4))

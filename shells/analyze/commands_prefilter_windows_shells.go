@@ -5,6 +5,7 @@ import (
 
 	"rmguard/shells"
 	"rmguard/shells/internal/powershell"
+	"rmguard/shells/internal/readers"
 	"rmguard/shells/internal/wordset"
 )
 
@@ -43,14 +44,15 @@ func (p *Prefilter) harmlessWindowsCommand(inPowerShell bool) bool {
 		return false
 	case isShadowed(name, inPowerShell):
 		call.expects = anyWord
-	case !p.startProgram(&call, program) || call.expects != argumentWord && call.expects != gitSubcommand:
+		p.mayWrite = p.mayWrite || !isReadingBuiltin(name, inPowerShell)
+	case !p.startProgram(&call, program) && !call.leaveToReader(), !call.isAtArguments():
 		return false
 	}
 	for {
 		for p.skipSpaces(); p.take("2>&1") || p.take("2>$null ") || p.take(">nul ") || p.take("2>nul "); p.skipSpaces() {
 		}
 		if p.rest == "" || strings.IndexByte("\n;|&", p.rest[0]) >= 0 {
-			return call.expects != gitSubcommand
+			return p.endCall(&call)
 		}
 		// These shells drop quotes by rules of their own, so only a bare word counts as literal.
 		word, shape := p.windowsWord(inPowerShell)
@@ -70,6 +72,14 @@ func isShadowed(name string, inPowerShell bool) bool {
 	}
 	run, _ := cmdBuiltins(name)
 	return run != nil
+}
+
+func isReadingBuiltin(name string, inPowerShell bool) bool {
+	if !inPowerShell {
+		return readers.IsReadingInCmd(name)
+	}
+	reader := readers.Start(cmdletName(name, false))
+	return reader.OnlyReads()
 }
 
 func isActingBuiltin(name string, inPowerShell bool) bool {

@@ -16,6 +16,7 @@ type evaluator struct {
 	context
 	os      paths.OS
 	effects []shells.Effect
+	reach   *reachRecord // nil unless it is asked for
 	// gitVersions are the files that git has printed so far.
 	gitVersions []gitVersion
 
@@ -81,6 +82,9 @@ func (e *evaluator) lineInScript() int {
 
 func (e *evaluator) emit(effect shells.Effect) {
 	effect.Source, effect.Script, effect.Line = e.currentSource(), e.script, e.lineInScript()
+	if e.gathersWrites() {
+		e.noteEffect(&effect)
+	}
 	if e.spend(1) {
 		e.effects = append(e.effects, effect)
 	}
@@ -189,6 +193,7 @@ func (e *evaluator) runChain(n *syntax.Chain, s *state) outcome {
 func (e *evaluator) runSubshell(n *syntax.Subshell, s *state) outcome {
 	o := e.subshell(s, func(s *state) outcome { return e.run(n.Body, s) })
 	if n.Background {
+		e.noteJob()
 		return success(e.join(s, e.settle(o)))
 	}
 	return e.checkError(o)

@@ -74,6 +74,7 @@ func (o overlay) Spelling(path string) string {
 }
 
 func (e *evaluator) record(s *state, path string, f file) *state {
+	e.notePath(path)
 	e.serial++
 	f.order = e.serial
 	return s.with(func(s *state) { s.files = s.files.With(e.os.Fold(path), f) })
@@ -136,8 +137,8 @@ func (e *evaluator) isNew(s *state, dir string) bool {
 
 // makeFolder records a folder, and those above it that are missing.
 func (e *evaluator) makeFolder(s *state, t text) *state {
-	places := e.locate(s, t, true)
-	for _, place := range places {
+	e.noteNewFolder(s, t)
+	for _, place := range e.locate(s, t, true) {
 		var missing []string
 		mayBeMissing := func(dir string) bool { return e.disk(s).Lstat(dir).Kind == paths.Absent || !e.isSure(s, dir) }
 		for dir := place.Path; !e.os.IsRoot(dir) && mayBeMissing(dir); dir = e.os.Parent(dir) {
@@ -152,6 +153,7 @@ func (e *evaluator) makeFolder(s *state, t text) *state {
 
 // recordWrite keeps what is written, so that a script that the command writes and then runs is judged like the command.
 func (e *evaluator) recordWrite(s *state, name, contents text, appends bool) *state {
+	e.noteWrite(s, name, true)
 	for _, place := range e.locate(s, name, true) {
 		if place.Kind != paths.File && place.Kind != paths.Absent {
 			continue

@@ -43,6 +43,7 @@ func (e *evaluator) tempName() text {
 // it is taken to be in the temp folder.
 func (e *evaluator) makeTemp(s *state, path text, isFolder bool) (*state, text) {
 	if path.Has(sym.Hole) {
+		e.noteUnread()
 		path = sym.Concat(e.tempFolder(s), sym.Plain("/"), e.tempName())
 	}
 	if isFolder {

@@ -38,6 +38,7 @@ func (x *expansion) invoke(p *syntax.Operation) value {
 	if member != nil {
 		result = x.method(member.Args[0], callee, member.Args[1].Fixed(), a)
 	} else {
+		x.noteUnread()
 		result = x.callValue(callee, a)
 	}
 	if result == nil && x.s != nil && x.sourceOf(p.Args[0].Span) == "sql" { // the usual name of a client that tags templates
@@ -158,6 +159,7 @@ func isSwitch(param syntax.Parameter) bool {
 
 // method returns nil for a method that it does not know.
 func (x *expansion) method(variable syntax.Word, receiver value, name string, a arguments) value {
+	x.noteMethod(receiver, name)
 	first := receiver.Members().First()
 	if r := sym.Unbox[*sym.Record](first); r != nil && r.Get(name) != nil {
 		return x.callValue(r.Get(name), a)

@@ -227,6 +227,9 @@ func (x *expansion) add(left, right value) (v value) {
 // withField is how an assignment to a field works: it makes a changed copy, since values never change in place.
 func (x *expansion) withField(target value, key text, v value) value {
 	return target.FlatMap(func(t text) value {
+		if !t.Has(sym.Boxed) && !isEnvironment(t) {
+			x.noteUnread() // it may be a property of a file
+		}
 		switch r, a := sym.Unbox[*sym.Record](t), sym.Unbox[*sym.Array](t); {
 		case r != nil:
 			return x.charged(len(r.Keys), sym.One(sym.Box(r.With(key.Argument(), v))))

@@ -139,6 +139,7 @@ func (e *evaluator) runPowerShellCommand(command text, args []psArgument, s *sta
 		case f != nil:
 			o = e.merge(o, e.runFunction(f, bindByName(f.Params, args), s, ownScope))
 		case row.run != nil:
+			e.noteCmdlet(full, args, s)
 			o = e.merge(o, e.runCmdlet(row, args, s))
 		case strings.HasSuffix(name, ".ps1"):
 			o = e.merge(o, e.runPowerShellFile(command, args, s, ownScope))

@@ -52,6 +52,9 @@ func (e *evaluator) runCommandLine(line text, s *state) outcome {
 	}
 	argv[0] = e.localPath(argv[0])
 	name, _ := e.programName(argv[0])
+	if isBatchFile(argv[0].String()) {
+		e.noteUnreadCall(s, argv[1:])
+	}
 	if name == "cmd" {
 		_, rest := winargs.CutWord(e.encode(line))
 		return e.startCmd(rest, s)

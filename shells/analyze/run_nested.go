@@ -53,6 +53,9 @@ func (e *evaluator) runText(dialect shells.Dialect, code text, s *state) outcome
 		o, _ := e.runFile(dialect, sym.Plain(code[0].Text), s)
 		return o
 	}
+	if code.Has(sym.Hole) {
+		e.noteUnread()
+	}
 	outer := e.line
 	e.line = e.lineInScript()
 	o := e.runSource(dialect, e.encode(code), s)
@@ -113,6 +116,7 @@ func (e *evaluator) runShellText(dialect shells.Dialect, code text, argv list, s
 
 // runInput runs standard input as code.
 func (e *evaluator) runInput(dialect shells.Dialect, s *state) (o outcome) {
+	e.noteUnread()
 	input := e.stdin
 	if input == nil {
 		return either(s)

@@ -12,6 +12,7 @@ const maxScriptDepth = 6
 
 // runFile runs a script in the current process, and reports whether it could be read.
 func (e *evaluator) runFile(dialect shells.Dialect, name text, s *state) (o outcome, read bool) {
+	e.noteUnreadCall(s, s.args.Members())
 	if name.Is("/dev/stdin") || name.Is("-") {
 		return e.runInput(dialect, s), true
 	}

@@ -70,7 +70,7 @@ func (e *evaluator) unaryTest(s *state, operator string, t text) outcome {
 			return testOutcome(s, passes, !passes)
 		}
 	case operator == "-d" && e.script == "":
-		return outcome{e.makeFolder(s, t), s} // so that cd succeeds where the test has
+		return outcome{e.assumeFolder(s, t), s} // so that cd succeeds where the test has
 	}
 	return either(s)
 }

@@ -121,6 +121,8 @@ func mkdir(e *evaluator, c call) outcome {
 	for _, dir := range o.Operands {
 		if o.Has("-p --parents") || e.isFolder(s, e.dirName(dir)) {
 			s = e.makeFolder(s, dir)
+		} else {
+			e.noteWrite(s, dir, false)
 		}
 	}
 	if o.Has("-p --parents") {

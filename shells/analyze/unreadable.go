@@ -49,6 +49,7 @@ func isDeleteWord(word string) bool {
 
 // unreadable reports code that will run but cannot be read, if it may delete something.
 func (e *evaluator) unreadable(code, why string) {
+	e.noteUnread()
 	if hasDeleteWord(code) {
 		e.emitOpaque(why)
 	}
@@ -56,6 +57,7 @@ func (e *evaluator) unreadable(code, why string) {
 
 // unfinished reports code that was not followed to its end, if any rule could refuse some part of it.
 func (e *evaluator) unfinished(code, why string) {
+	e.noteUnread()
 	if hasDeleteWord(code) || e.namesActingCommand(code) {
 		e.emitOpaque(why)
 	}

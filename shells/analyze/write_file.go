@@ -122,7 +122,8 @@ func truncate(e *evaluator, c call) outcome {
 // changeAttributes is touch and chmod.
 func changeAttributes(e *evaluator, c call) outcome {
 	o := getopt.Read(c.args, "-t -d --date --reference")
-	if c.name == "chmod" && len(o.Operands) > 1 {
+	// A mode such as -x has been read as options.
+	if c.name == "chmod" && len(o.Operands) > 1 && !o.Has("-r -w -x -X -s --reference") {
 		o.Operands = o.Operands[1:]
 	}
 	for _, name := range o.Operands {

@@ -80,6 +80,7 @@ func keepsWhatIsThere(name string, o getopt.Options) bool {
 
 // makeLink records a link, unless something is in its way.
 func (e *evaluator) makeLink(s *state, link, target text, replaces bool) *state {
+	e.noteWrite(s, link, false)
 	for _, place := range e.locate(s, link, false) {
 		if place.Kind == paths.Absent || !e.isSure(s, place.Path) || replaces && place.Kind != paths.Dir {
 			s = e.record(s, place.Path, file{kind: paths.Link, contents: target})
@@ -90,6 +91,7 @@ func (e *evaluator) makeLink(s *state, link, target text, replaces bool) *state 
 
 // copy records that to now is what from is.
 func (e *evaluator) copy(s *state, from, to text, follow bool) *state {
+	e.noteWrite(s, to, from.IsMany())
 	sources, dests := e.locate(s, from, follow), e.locate(s, to, false)
 	if len(sources) != 1 || len(dests) != 1 || dests[0].Kind != paths.Absent && dests[0].Kind != paths.File {
 		return s
@@ -109,6 +111,7 @@ func (e *evaluator) copy(s *state, from, to text, follow bool) *state {
 
 func (e *evaluator) move(s *state, from, to text) *state {
 	dests := e.locate(s, to, false)
+	e.noteWrite(s, to, from.IsMany())
 	effect := shells.Effect{Kind: shells.Move, Recursive: true}
 	if len(dests) == 1 {
 		effect.Destination = dests[0].Path

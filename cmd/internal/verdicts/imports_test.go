@@ -23,7 +23,7 @@ func goList(t *testing.T, system string, args ...string) string {
 const realDisk = "shells/paths/unixdisk"
 
 // The layers, lowest first. A package belongs to the longest prefix that it has.
-var layers = []string{"shells/paths", "shells", "shells/analyze", realDisk, "resolve_", "hook/", "hook", "cmd", "scripts"}
+var layers = []string{"shells/paths", "shells", "shells/analyze", "shells/prefilter", realDisk, "resolve_", "hook/", "hook", "cmd", "scripts"}
 
 func layerOf(importPath string) (layer int) {
 	longest := 0
