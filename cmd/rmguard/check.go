@@ -16,8 +16,8 @@ import (
 	"rmguard/hook/config"
 	"rmguard/hook/rule"
 	"rmguard/shells"
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/scriptfile"
 )
 
 type checkCommand struct {
@@ -45,7 +45,7 @@ func (c checkCommand) Run(a *app) error {
 		if err != nil {
 			return err
 		}
-		text, isText := analyze.DecodeScript(data)
+		text, isText := scriptfile.Decode(data)
 		if !isText {
 			return errors.New("standard input is not text: it holds a NUL byte")
 		}

@@ -15,6 +15,7 @@ import (
 	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
 	"rmguard/shells/paths/memdisk"
+	"rmguard/shells/prefilter"
 	"rmguard/testdata/testkit"
 )
 
@@ -55,7 +56,7 @@ func replacedBy(t *testing.T, system paths.OS, dialect shells.Dialect, command s
 			names = append(names, filesOf(disk, effect)...)
 		}
 	}
-	if len(names) > 0 && !new(analyze.Prefilter).MayHaveEffect(command, dialect) {
+	if len(names) > 0 && !new(prefilter.Prefilter).MayHaveEffect(command, dialect) {
 		t.Errorf("the prefilter passes %s", command)
 	}
 	slices.Sort(names)

@@ -13,8 +13,8 @@ import (
 	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 	"rmguard/shells"
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/scriptfile"
 )
 
 const maxFileBytes = 1 << 20
@@ -98,7 +98,7 @@ func (s *scanner) read(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, isText := analyze.DecodeScript(data)
+	text, isText := scriptfile.Decode(data)
 	if !isText {
 		return "", errors.New("it holds a NUL byte: save it as UTF-8 text")
 	}

@@ -12,7 +12,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"rmguard/shells"
-	"rmguard/shells/analyze"
+	"rmguard/shells/scriptfile"
 )
 
 // snippet is code that runs as one process.
@@ -80,13 +80,13 @@ func isDockerfile(name string) bool {
 
 func dialectOfFile(name, start string) (shells.Dialect, bool) {
 	if strings.HasPrefix(start, "#!") {
-		return dialectOf(analyze.InterpreterOf(name, start))
+		return dialectOf(scriptfile.InterpreterOf(name, start))
 	}
 	switch extension := strings.TrimPrefix(path.Ext(name), "."); extension {
 	case "sh", "bash", "ksh", "zsh":
 		return dialectOf([]string{extension})
 	case "ps1", "bat", "cmd", "py", "js", "mjs", "cjs":
-		return dialectOf(analyze.InterpreterOf(name, ""))
+		return dialectOf(scriptfile.InterpreterOf(name, ""))
 	}
 	return shells.Bash, false
 }
@@ -139,7 +139,7 @@ func (s *snippet) launch(file string) string {
 }
 
 func makeRecipes(text string) ([]snippet, error) {
-	return recipes(analyze.MakeRecipes(text), true), nil
+	return recipes(scriptfile.MakeRecipes(text), true), nil
 }
 
 func packageScripts(text string) ([]snippet, error) {
@@ -151,10 +151,10 @@ func packageScripts(text string) ([]snippet, error) {
 		}
 		return nil, lineError{line, "it is not a JSON object: " + err.Error()}
 	}
-	return recipes(analyze.PackageScripts(text), false), nil
+	return recipes(scriptfile.PackageScripts(text), false), nil
 }
 
-func recipes(all []analyze.Recipe, laidOut bool) []snippet {
+func recipes(all []scriptfile.Recipe, laidOut bool) []snippet {
 	snippets := make([]snippet, len(all))
 	for i, recipe := range all {
 		snippets[i].add(recipe.Command, recipe.Line, laidOut)

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/scriptfile"
 )
 
 // walk scans a file, or what it knows in a folder. It follows no link below the root.
@@ -106,6 +106,6 @@ func firstBytes(native string) string {
 	}
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, 256))
-	text, _ := analyze.DecodeScript(data)
+	text, _ := scriptfile.Decode(data)
 	return text
 }

@@ -23,7 +23,7 @@ func goList(t *testing.T, system string, args ...string) string {
 const realDisk = "shells/paths/unixdisk"
 
 // The layers, lowest first. A package belongs to the longest prefix that it has.
-var layers = []string{"shells/paths", "shells", "shells/analyze", "shells/prefilter", realDisk, "resolve_", "hook/", "hook", "cmd", "scripts"}
+var layers = []string{"shells/paths", "shells", realDisk, "resolve_", "hook/", "hook", "cmd", "scripts"}
 
 func layerOf(importPath string) (layer int) {
 	longest := 0
@@ -60,5 +60,12 @@ func TestTheHookLinksNothingThatIsSlowToStart(t *testing.T) {
 				t.Errorf("on %s the hook links %s", system, slow)
 			}
 		}
+	}
+}
+
+func TestOnlyThePlanAndItsCallersLinkTheEvaluator(t *testing.T) {
+	below := []string{"./hook/config", "./hook/places", "./hook/loss", "./hook/packs", "./hook/gitrules"}
+	if slices.Contains(strings.Fields(goList(t, "linux", append([]string{"-deps"}, below...)...)), "rmguard/shells/internal/eval") {
+		t.Errorf("one of %v links the evaluator", below)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"rmguard/shells"
 	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/prefilter"
 	"rmguard/testdata/testkit"
 )
 
@@ -43,7 +44,7 @@ func TestPacksRefuseTheirExamples(t *testing.T) {
 					t.Errorf("not refused by this rule: %s", wrapped)
 				}
 			}
-			if prefilter := (analyze.Prefilter{Watch: plan.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
+			if prefilter := (prefilter.Prefilter{Watch: plan.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
 				t.Errorf("the prefilter passes %s", command)
 			}
 			if !reachesPacks(command) {

@@ -9,6 +9,7 @@ import (
 	"rmguard/shells/analyze"
 	"rmguard/shells/internal/programs"
 	"rmguard/shells/paths"
+	"rmguard/shells/prefilter"
 	"rmguard/testdata/testkit"
 )
 
@@ -83,7 +84,7 @@ func TestEachRowFiresOnItsExample(t *testing.T) {
 		if !slices.Contains(kindsOf(row, row.Fires), kindOf(row.Does)) {
 			t.Errorf("no %s effect: %s", kindOf(row.Does), row.Fires)
 		}
-		if !row.Does.Prints() && !new(analyze.Prefilter).MayHaveEffect(row.Fires, shells.Bash) {
+		if !row.Does.Prints() && !new(prefilter.Prefilter).MayHaveEffect(row.Fires, shells.Bash) {
 			t.Errorf("the prefilter passes %s", row.Fires)
 		}
 	})

@@ -1,0 +1,134 @@
+package runners
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rmguard/shells"
+	"rmguard/shells/internal/eval"
+	"rmguard/shells/internal/flow"
+	"rmguard/shells/internal/getopt"
+	"rmguard/shells/internal/sym"
+	"rmguard/shells/internal/track"
+	"rmguard/shells/internal/wordset"
+)
+
+func IsRunOrExec(arg string) bool { return arg == "run" || arg == "exec" }
+
+const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env --env-file --workdir --user --publish " +
+	"--name --network --net --entrypoint --platform --memory --cpus --label --hostname --add-host " +
+	"--cap-add --cap-drop --device --gpus --link --pull --restart --security-opt --shm-size --tmpfs " +
+	"--ulimit --userns --volumes-from --pid --ipc --dns --expose --group-add --log-driver --log-opt " +
+	"--runtime --sysctl --cidfile --context --host --config --file --project-name --profile " +
+	"--project-directory --index --detach-keys --log-level --ansi --progress --parallel --ip " +
+	"--stop-signal --stop-timeout --health-cmd --cgroupns --label-file"
+
+// Docker runs the container's command on another machine, which reaches this one only through its mounts.
+func Docker(e *eval.Evaluator, c eval.Call) flow.Outcome {
+	args := getopt.Leading(c.Args, dockerValued).Operands
+	if args.First().Is("compose") || args.First().Is("container") {
+		args = getopt.Leading(args[1:], dockerValued).Operands
+	}
+	if !IsRunOrExec(args.First().Lead()) {
+		return eval.UnknownProgram(e, c)
+	}
+	o := getopt.Leading(args[1:], dockerValued)
+	if len(o.Operands) == 0 {
+		return eval.UnknownProgram(e, c)
+	}
+	argv := slices.Concat(o.Values("--entrypoint"), o.Operands[1:])
+	workdir, _ := o.Value("-w --workdir")
+	var env sym.List
+	for _, pair := range o.Values("-e --env") {
+		if !pair.Contains("=") {
+			pair = sym.Concat(pair, sym.Plain("="), e.Get(c.State, pair.Lead()).Members().First())
+		}
+		env = append(env, pair)
+	}
+	runElsewhere(e, &track.Container{Mounts: mountsOf(e, c.State, o)}, workdir, c.State, func(s *flow.State) { e.RunWithPairs(slices.Concat(env, argv), s) })
+	return eval.UnknownProgram(e, c)
+}
+
+func mountsOf(e *eval.Evaluator, s *flow.State, o getopt.Options) (mounts []track.Mount) {
+	add := func(host, inside sym.Text, readOnly bool) {
+		isPath := len(host) > 0 && (e.IsRooted(host) || host[0].Kind == sym.Hole || strings.HasPrefix(host.Lead(), "."))
+		// A name that is no path is a volume, which is not among this machine's files.
+		mayWriteHere := isPath && !readOnly && e.Container == nil
+		if at, known := inside.Known(); known && mayWriteHere && strings.HasPrefix(at, "/") {
+			for _, cwd := range s.Cwd {
+				mounts = append(mounts, track.Mount{Host: e.Absolute(cwd, host), Inside: path.Clean(at)})
+			}
+		}
+	}
+	for _, volume := range o.Values("-v --volume") {
+		parts := volume.Split(":")
+		if len(parts) > 2 && len(parts[0].Lead()) == 1 && e.IsRooted(volume) && volume.Lead()[0] != '/' {
+			parts = slices.Concat(sym.List{parts[:2].Join(":")}, parts[2:])
+		}
+		if len(parts) > 1 {
+			add(parts[0], parts[1], len(parts) > 2 && parts[2].Split(",").IndexOf("ro") >= 0)
+		}
+	}
+	for _, spec := range o.Values("--mount") {
+		fields := spec.Split(",")
+		field := func(keys string) sym.Text {
+			for _, f := range fields {
+				if key, _, found := strings.Cut(f.Lead(), "="); found && wordset.Has(keys, key) {
+					return f.After(len(key) + 1)
+				}
+			}
+			return nil
+		}
+		add(field("source src"), field("target dst destination"), fields.IndexOf("ro", "readonly", "ro=true", "readonly=true") >= 0)
+	}
+	return mounts
+}
+
+// runElsewhere starts from no variables and a folder that names nothing here.
+func runElsewhere(e *eval.Evaluator, c *track.Container, workdir sym.Text, s *flow.State, run func(*flow.State)) {
+	e.Subshell(s, func(s *flow.State) flow.Outcome {
+		// A file on standard input is this machine's, so it is read before the other one is entered.
+		e.Stdin = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) })
+		e.Container, e.Captured = c, false
+		if !strings.HasPrefix(workdir.Lead(), "/") {
+			workdir = sym.Concat(sym.Plain("/"), sym.UniqueText("workdir"))
+		}
+		run(&flow.State{Cwd: []sym.Text{workdir}, Args: sym.Value{nil}, Files: s.Files, MayHaveSetVariables: true})
+		return flow.Either(s)
+	})
+}
+
+func Kubectl(e *eval.Evaluator, c eval.Call) flow.Outcome {
+	if i := c.Args.IndexOf("--"); i >= 0 && c.Args[:i].IndexOf("exec", "run") >= 0 {
+		runElsewhere(e, &track.Container{}, nil, c.State, func(s *flow.State) { e.RunArgv(c.Args[i+1:], s) })
+	}
+	return eval.UnknownProgram(e, c)
+}
+
+// Chroot is a container whose root is mounted from this machine.
+func Chroot(e *eval.Evaluator, c eval.Call) flow.Outcome {
+	operands := getopt.Leading(c.Args, "").Operands
+	hasKnownRoot := len(operands.First()) > 0 && !operands[0].Has(sym.Hole)
+	if hasKnownRoot && len(operands) > 1 && e.Container == nil {
+		root := track.Mount{Host: e.Absolute(c.State.Cwd[0], operands[0]), Inside: "/"}
+		runElsewhere(e, &track.Container{Mounts: []track.Mount{root}}, sym.Plain("/"), c.State, func(s *flow.State) { e.RunArgv(operands[1:], s) })
+	}
+	return eval.UnknownProgram(e, c)
+}
+
+// Ssh runs its command elsewhere, where it has no effect on this machine but a pack may still see it.
+func Ssh(e *eval.Evaluator, c eval.Call) flow.Outcome {
+	const valued = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w -B"
+	if operands := getopt.Leading(c.Args, valued).Operands; len(operands) > 0 {
+		command := getopt.Leading(operands[1:], valued).Operands
+		runElsewhere(e, &track.Container{}, nil, c.State, func(s *flow.State) {
+			if len(command) == 0 {
+				e.RunInput(shells.Bash, s)
+			} else {
+				e.RunText(shells.Bash, command.Join(" "), s)
+			}
+		})
+	}
+	return eval.UnknownProgram(e, c)
+}
