@@ -113,7 +113,8 @@ func (j *Judge) Listed(call *shells.Invocation) (found []string, known bool) {
 		// Diff prints names from the top, and the next program may take them from there or from its own folder.
 		for _, dir := range slices.Compact([]string{c.Dir, c.repo.top}) {
 			target := paths.Resolve(j.Machine, dir, strings.TrimSuffix(name, "/"), false)
-			if target.Kind != paths.Absent && (dir == c.Dir || c.line.Sub == "diff") {
+			isMeant := dir == c.Dir || c.line.Sub == "diff"
+			if target.Kind != paths.Absent && isMeant {
 				found = append(found, target.Path)
 			}
 		}

@@ -58,7 +58,8 @@ func (r *repository) notesOnApplying(commit string) []string {
 	if commit == "" {
 		return []string{triedNew + strconv.FormatInt(time.Now().Unix(), 10) + " " + r.top}
 	}
-	s, notes := r.stashFiles([]string{commit})[commit], []string{triedBlocked + commit}
+	s := r.stashFiles([]string{commit})[commit]
+	notes := []string{triedBlocked + commit}
 	if r.countChanged(s) == 0 {
 		notes[0] = triedClear + commit
 	}
@@ -93,7 +94,8 @@ func (r *repository) fromOlderStashes() map[string]bool {
 
 // ownWork returns the test for the agent's own work in this repository, or nil.
 func (r *repository) ownWork() func(path string) bool {
-	isOwn, popped := r.judge.IsOwn, sync.OnceValue(r.fromOlderStashes)
+	isOwn := r.judge.IsOwn
+	popped := sync.OnceValue(r.fromOlderStashes)
 	if isOwn == nil {
 		return nil
 	}
@@ -105,7 +107,8 @@ func (r *repository) countChanged(s stashContents) (n int) {
 	differing := r.status(false)
 	for name := range s.disk {
 		_, isUntracked := s.untracked[name]
-		if differing[name] != 0 || isUntracked && r.judge.kind(r.path(name)) != paths.Absent {
+		isInTheWay := isUntracked && r.judge.kind(r.path(name)) != paths.Absent
+		if differing[name] != 0 || isInTheWay {
 			n++
 		}
 	}
@@ -125,7 +128,10 @@ func (r *repository) wasApplied(s stashContents) bool {
 	if wasClear && r.countChanged(s) == len(s.disk) {
 		return true
 	}
-	return r.hasUntrackedOf(s) && (r.conflictedWith(s) || r.hasChangesOf(s))
+	if !r.hasUntrackedOf(s) {
+		return false
+	}
+	return r.conflictedWith(s) || r.hasChangesOf(s)
 }
 
 // made reports whether a note is of a command that made this stash.
@@ -158,7 +164,8 @@ func (r *repository) hasUntrackedOf(s stashContents) bool {
 
 // conflictedWith reports whether the index has, or remembers, a conflict whose other side is from the stash.
 func (r *repository) conflictedWith(s stashContents) bool {
-	open, resolved := r.start("ls-files", "-z", "--unmerged"), r.start("ls-files", "-z", "--resolve-undo")
+	open := r.start("ls-files", "-z", "--unmerged")
+	resolved := r.start("ls-files", "-z", "--resolve-undo")
 	return slices.ContainsFunc(git.Records(r.judge.require(open)+r.judge.require(resolved)), func(entry string) bool {
 		header, name, _ := strings.Cut(entry, "\t")
 		version, isStashed := s.disk[name]

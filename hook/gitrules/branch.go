@@ -54,8 +54,8 @@ func (c *command) followsListOfBranches() bool {
 	}
 	list := c.earlier[len(c.earlier)-1]
 	hasBranches := func(prefix string) bool { return strings.HasPrefix(heads, prefix) || strings.HasPrefix(prefix, heads) }
-	return list.line.Sub == "for-each-ref" && !gitargs.ListsMerged(list.line.Sub, list.Options) &&
-		(len(list.Operands) == 0 || slices.ContainsFunc(list.Operands, hasBranches))
+	mayListBranches := len(list.Operands) == 0 || slices.ContainsFunc(list.Operands, hasBranches)
+	return list.line.Sub == "for-each-ref" && mayListBranches && !gitargs.ListsMerged(list.line.Sub, list.Options)
 }
 
 // victims returns the branches that a command deletes or replaces.

@@ -15,11 +15,13 @@ import (
 func (j *Judge) cleaned(c *command) taking {
 	t := taking{repo: c.repo}
 	isForced := c.Has("force", "interactive") || slices.ContainsFunc(c.Operands, isUnknown)
-	if c.repo.top == "" || !isForced && c.isOn("clean.requireforce", true) {
+	isStopped := c.repo.top == "" || !isForced && c.isOn("clean.requireforce", true)
+	if isStopped {
 		return t
 	}
 	doomed := j.dryRun(c)
-	t.work, t.others = j.workAmong(doomed, c), doomed.names()
+	t.work = j.workAmong(doomed, c)
+	t.others = doomed.names()
 	return t
 }
 
@@ -36,7 +38,8 @@ func (j *Judge) workAmong(doomed files, c *command) files {
 		}
 		for name := range doomed {
 			inside := files{}
-			if r.expand(name, kind, inside, nil, new(maxFiles)); len(inside) > 0 {
+			r.expand(name, kind, inside, nil, new(maxFiles))
+			if len(inside) > 0 {
 				lost[name] = kind
 			}
 		}
@@ -46,7 +49,8 @@ func (j *Judge) workAmong(doomed files, c *command) files {
 		// In a folder such as build, what is ignored is output and what is untracked is work. Only the status tells.
 		clear(lost)
 	}
-	spec, spelled := c.pathspec(c.cleanedPaths()), files{}
+	spec := c.pathspec(c.cleanedPaths())
+	spelled := files{}
 	for name, s := range doomed {
 		spelled[oneSpelling(j.Machine.OS(), name)] = s
 	}
@@ -54,7 +58,9 @@ func (j *Judge) workAmong(doomed files, c *command) files {
 		for name, s := range t.files {
 			isSpared := s&nested != 0 && len(c.Values("force")) < 2
 			isDoomed := spelled.covers(oneSpelling(j.Machine.OS(), name))
-			if s&loose != 0 && !isSpared && (isDoomed || (s&loosened != 0 || r.adopts) && spec.mayMatch(name, s)) {
+			mayBeDoomed := (s&loosened != 0 || r.adopts) && spec.mayMatch(name, s)
+			isTaken := isDoomed || mayBeDoomed
+			if s&loose != 0 && !isSpared && isTaken {
 				lost[name] |= s
 			}
 		}
@@ -111,7 +117,8 @@ func (j *Judge) dryRun(c *command) files {
 	}
 	pending := r.startIn(dir, args...)
 	_, ok := j.await(pending)
-	if !ok && j.failure == nil && (strings.Contains(pending.Stderr, "outside repository") || c.Has("x") && c.Has("X")) {
+	isBadCall := strings.Contains(pending.Stderr, "outside repository") || c.Has("x") && c.Has("X")
+	if !ok && j.failure == nil && isBadCall {
 		return doomed // the command itself fails in the same way
 	}
 	for line := range strings.Lines(j.require(pending)) {

@@ -63,7 +63,8 @@ func (j *Judge) takings(c *command) []taking {
 		return nil
 	}
 	takings := []taking{j.overwritten(c, o)}
-	if r.hasSubmodules() && !c.Negated("recurse-submodules") && (c.Has("recurse-submodules") || c.isOn("submodule.recurse", false)) {
+	recurses := r.hasSubmodules() && !c.Negated("recurse-submodules") && (c.Has("recurse-submodules") || c.isOn("submodule.recurse", false))
+	if recurses {
 		takings = append(takings, r.inSubmodules(c.earlier, o.spec, changed, true)...)
 	}
 	return takings
@@ -96,7 +97,8 @@ func (r *repository) selected(earlier []*command, spec pathspec, states state) f
 func isHead(revision string) bool { return revision == "HEAD" || revision == "@" }
 
 func (r *repository) hasCommit(revision string) bool {
-	if r = r.history(); r == nil || strings.HasPrefix(revision, "-") {
+	r = r.history()
+	if r == nil || strings.HasPrefix(revision, "-") {
 		return false
 	}
 	_, found := r.try("rev-parse", "--verify", "--quiet", revision+"^{tree}")
@@ -114,13 +116,15 @@ func (j *Judge) isRevision(c *command, operand string) bool {
 		return true
 	}
 	isAbsent := paths.Resolve(j.Machine, c.Dir, operand, false).Kind == paths.Absent
-	return isAbsent && (len(c.Operands) == 1 || len(c.earlier) > 0) || c.repo.hasCommit(operand)
+	canOnlyBeRevision := isAbsent && (len(c.Operands) == 1 || len(c.earlier) > 0)
+	return canOnlyBeRevision || c.repo.hasCommit(operand)
 }
 
 // checkoutOperands divides the operands of a checkout. named is false if it is given no paths.
 func (j *Judge) checkoutOperands(c *command) (revision string, names []string, named bool) {
 	names = c.Operands
-	if len(names) > 0 && (c.Dashes > 0 || c.Dashes < 0 && (c.Has("b", "B", "orphan", "detach", "track") || j.isRevision(c, names[0]))) {
+	startsWithRevision := len(names) > 0 && (c.Dashes > 0 || c.Dashes < 0 && (c.Has("b", "B", "orphan", "detach", "track") || j.isRevision(c, names[0])))
+	if startsWithRevision {
 		revision, names = names[0], names[1:]
 	}
 	return revision, names, len(names) > 0 || c.Has("patch", "pathspec-from-file")
@@ -146,7 +150,8 @@ func (j *Judge) overwriteOf(c *command) (o overwrite, overwrites bool) {
 	case "restore":
 		o = overwrite{source: c.Value("source"), spec: c.pathspec(c.Operands), loses: edited, overlay: c.Has("overlay"), resolves: true}
 		if c.Has("staged") {
-			o.source, o.loses = cmp.Or(o.source, "HEAD"), changed
+			o.source = cmp.Or(o.source, "HEAD")
+			o.loses = changed
 		}
 		return o, len(c.Operands) > 0 || c.Has("patch", "pathspec-from-file")
 	case "checkout-index":
@@ -165,7 +170,8 @@ func movedOver(c *command) files {
 	if len(c.Operands) < 2 {
 		return nil
 	}
-	sources, destinations := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1:]
+	sources := c.Operands[:len(c.Operands)-1]
+	destinations := c.Operands[len(c.Operands)-1:]
 	if folder := destinations[0]; !isUnknown(folder) && c.repo.judge.resolve(c.Dir, folder).Kind == paths.Dir {
 		destinations = nil
 		for _, source := range sources {

@@ -16,21 +16,24 @@ const maxStashes = 200
 
 // namesStash reports whether a reflog or update-ref command is about the stashes.
 func namesStash(c *command) bool {
-	return (c.line.Sub == "reflog" || c.line.Sub == "update-ref") && slices.ContainsFunc(c.Operands, func(ref string) bool {
+	editsRefs := c.line.Sub == "reflog" || c.line.Sub == "update-ref"
+	return editsRefs && slices.ContainsFunc(c.Operands, func(ref string) bool {
 		ref, _, _ = strings.Cut(strings.TrimPrefix(ref, "refs/"), "@")
 		return ref == "stash"
 	})
 }
 
 func bringsStashBack(c *command) bool {
-	return c.line.Sub == "stash" && (c.Verb == "pop" || c.Verb == "apply")
+	applies := c.Verb == "pop" || c.Verb == "apply"
+	return c.line.Sub == "stash" && applies
 }
 
 func stashName(index int) string { return "stash@{" + strconv.Itoa(index) + "}" }
 
 // stashTrees returns each state that the list of stashes may be in when a command runs.
 func (c *command) stashTrees() []tree {
-	start, steps := tree{repo: c.repo, stashes: c.repo.stashes()}, c.repo.treeSteps(c.earlier)
+	start := tree{repo: c.repo, stashes: c.repo.stashes()}
+	steps := c.repo.treeSteps(c.earlier)
 	if len(steps) > 0 {
 		start.files = c.repo.status(true)
 	}
@@ -41,7 +44,10 @@ func (j *Judge) dropStash(c *command) (refusal *rule.Refusal) {
 	r := c.repo
 	index, justOne := stashIndex(c.operand(0))
 	justOne = justOne && len(c.Operands) < 2 && (c.line.Sub == "stash" && c.Verb == "drop" || c.Verb == "delete")
-	isDropped := func(i int, s stash) bool { return (i == index || !justOne) && !s.named }
+	isDropped := func(i int, s stash) bool {
+		isMeant := i == index || !justOne
+		return isMeant && !s.named
+	}
 	for _, t := range c.stashTrees() {
 		var commits, lost []string
 		for i, s := range t.stashes {
@@ -110,7 +116,8 @@ type stashContents struct {
 // loseStashes lists the stashes' files as versions of the files that they were taken from.
 func (r *repository) loseStashes(commits []string) map[string]stashContents {
 	if len(commits) > maxStashes {
-		commits, r.judge.found.Unlisted = commits[:maxStashes], "it drops too many stashes"
+		commits = commits[:maxStashes]
+		r.judge.found.Unlisted = "it drops too many stashes"
 	}
 	contents := r.stashFiles(commits)
 	for _, commit := range commits {
@@ -136,14 +143,16 @@ func (r *repository) stashFiles(commits []string) map[string]stashContents {
 	for _, commit := range commits {
 		args = append(args, commit, commit+"^2", commit+"^3")
 	}
-	changes, headers := map[string]map[string]blob{}, map[string][]string{}
+	changes := map[string]map[string]blob{}
+	headers := map[string][]string{}
 	var current map[string]blob
 	for items := git.Records(r.history().ask(append(args, "--")...)); len(items) > 0; items = items[1:] {
 		switch fields := strings.Fields(items[0]); {
 		case len(fields) == 0:
 		case fields[0][0] != ':':
 			current = map[string]blob{}
-			changes[fields[0]], headers[fields[0]] = current, fields[1:]
+			changes[fields[0]] = current
+			headers[fields[0]] = fields[1:]
 		case len(fields) == 5 && len(items) > 1 && current != nil:
 			items = items[1:]
 			current[items[0]] = blob{mode: fields[1], id: fields[3], isNew: fields[4] == "A"}

@@ -75,7 +75,8 @@ func (j *Judge) Outcome(effect *shells.Effect) Outcome {
 		}
 	}
 	c := j.read(shells.Step{Invocation: effect.Call}, steps)
-	c.readFile, j.found.Removes = effect.ReadFile, j.removedOperands(c)
+	j.found.Removes = j.removedOperands(c)
+	c.readFile = effect.ReadFile
 
 	form := j.formOf(c)
 	var refusal *rule.Refusal
@@ -99,7 +100,8 @@ func (j *Judge) Outcome(effect *shells.Effect) Outcome {
 		}
 	}
 	if j.failure != nil {
-		j.found.Unlisted, j.found.Scope = j.failure.Error(), nil
+		j.found.Unlisted = j.failure.Error()
+		j.found.Scope = nil
 	}
 	if j.Strict && form.isDestructive {
 		refusal = &rule.Refusal{

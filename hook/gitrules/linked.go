@@ -61,7 +61,8 @@ func (j *Judge) removedWorktrees(c *command) (takings []taking) {
 
 // worktreesNamed finds linked worktrees by a path, or by the last names of one, as git does.
 func (j *Judge) worktreesNamed(c *command, typed string) (found []*repository) {
-	r, system := c.repo.history(), j.Machine.OS()
+	r := c.repo.history()
+	system := j.Machine.OS()
 	if r == nil || typed == "" {
 		return nil
 	}

@@ -128,13 +128,15 @@ func (r *repository) loseVersions(versions map[string]blob, label string) {
 	var names, ids []string
 	for name, version := range versions {
 		if version.fileMode() != 0 {
-			names, ids = append(names, name), append(ids, version.id)
+			names = append(names, name)
+			ids = append(ids, version.id)
 		}
 	}
 	slices.Sort(names)
 	var contents map[string]string
 	for _, name := range names {
-		path, version := r.path(name), versions[name]
+		path := r.path(name)
+		version := versions[name]
 		if j.listed[path] > 0 {
 			path += "~" + label
 		}
@@ -167,7 +169,8 @@ func (r *repository) readBlobs(ids []string) map[string]string {
 		if err != nil || size >= len(output) {
 			break
 		}
-		contents[fields[0]], output = output[:size], output[size+1:]
+		contents[fields[0]] = output[:size]
+		output = output[size+1:]
 	}
 	return contents
 }

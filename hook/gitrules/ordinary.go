@@ -60,8 +60,9 @@ func (j *Judge) ordinaryLosses(c *command) *rule.Refusal {
 // removedOperands returns what an rm or mv names and takes from its place, even if git has all of it.
 func (j *Judge) removedOperands(c *command) (removed []string) {
 	operands := c.Operands
+	takesNothing := c.line.Sub != "rm" && c.line.Sub != "mv"
 	switch {
-	case c.repo == nil || c.line.Sub != "rm" && c.line.Sub != "mv":
+	case c.repo == nil || takesNothing:
 		return nil
 	case c.line.Sub == "mv":
 		operands = operands[:max(len(operands)-1, 0)]
@@ -80,7 +81,8 @@ func (j *Judge) switchedOver(c *command) taking {
 	t := taking{repo: r, replaces: true}
 	var comparisons []comparison
 	for _, operand := range append([]string{c.Value("onto")}, c.Operands...) {
-		if operand == "" || heads+operand == r.head() && len(c.earlier) == 0 {
+		isCurrent := heads+operand == r.head() && len(c.earlier) == 0
+		if operand == "" || isCurrent {
 			continue
 		}
 		for _, revision := range j.meanings(c, operand) {
@@ -99,7 +101,8 @@ func (j *Judge) switchedOver(c *command) taking {
 		t.others = append(t.others, slices.DeleteFunc(r.obstacles(incoming), func(name string) bool { return differences[name] == 'A' })...)
 	}
 	if c.Has("merge", "conflict") && c.line.Sub != "rebase" { // the edits are merged, and what is staged is not kept
-		t.work, t.resetsIndex = r.selected(c.earlier, everything(), changed), true
+		t.work = r.selected(c.earlier, everything(), changed)
+		t.resetsIndex = true
 	}
 	return t
 }

@@ -14,7 +14,8 @@ const maxSearched = 50_000
 
 // Removal rules on deleting or emptying a folder, for the repositories at and below it that goes is true of.
 func (j *Judge) Removal(root string, goes func(dir string) bool) *rule.Refusal {
-	system, budget := j.Machine.OS(), maxSearched
+	system := j.Machine.OS()
+	budget := maxSearched
 	for queue := []string{root}; len(queue) > 0; queue = queue[1:] {
 		dir := queue[0]
 		if j.IsScratch(dir) {
@@ -26,7 +27,8 @@ func (j *Judge) Removal(root string, goes func(dir string) bool) *rule.Refusal {
 				return refusal
 			}
 		}
-		if budget <= 0 || r != nil && r.top == "" {
+		isBare := r != nil && r.top == ""
+		if budget <= 0 || isBare {
 			continue
 		}
 		entries, _ := j.Machine.List(dir, budget) // what cannot be listed cannot be deleted
@@ -79,7 +81,8 @@ func (r *repository) unpushed() (holds []string) {
 	stashes := len(r.stashes())
 	commits := strings.FieldsFunc(r.judge.require(pending), func(c rune) bool { return c == '\n' })
 	isMirror := r.top == "" && strings.Contains(r.judge.text(r.common+"/config"), "[remote ")
-	if len(commits) > 0 && !isMirror && (len(commits) > 1 || !isFreshRoot(commits[0])) {
+	isWorthKeeping := len(commits) > 0 && !isMirror && (len(commits) > 1 || !isFreshRoot(commits[0]))
+	if isWorthKeeping {
 		holds = append(holds, count(len(commits), "commit", "commits")+" on no remote")
 	}
 	if stashes > 0 {

@@ -34,7 +34,8 @@ func (j *Judge) overwritten(c *command, o overwrite) taking {
 	wanted, lost := files{}, files{}
 	for _, compared := range comparisons {
 		var exists bool
-		if differences, exists = compared(); !exists && len(c.earlier) == 0 && !mayBeFetched(o.source) {
+		differences, exists = compared()
+		if !exists && len(c.earlier) == 0 && !mayBeFetched(o.source) {
 			return taken
 		}
 		for name, difference := range differences {
@@ -65,7 +66,8 @@ func (j *Judge) overwritten(c *command, o overwrite) taking {
 			t.addObstacles(incoming, lost)
 		}
 	}
-	if taken.work = lost; taken.resetsIndex {
+	taken.work = lost
+	if taken.resetsIndex {
 		taken.others = append(taken.others, r.generatedTakenBy("add", c.earlier, o.spec)...)
 	}
 	return taken
@@ -79,7 +81,8 @@ func (j *Judge) meanings(c *command, revision string) (revisions []string) {
 	isFollowed := true
 	for _, m := range j.refModels(c) {
 		meant := m.resolve(c, revision).revisions
-		revisions, isFollowed = append(revisions, meant...), isFollowed && len(meant) > 0
+		revisions = append(revisions, meant...)
+		isFollowed = isFollowed && len(meant) > 0
 	}
 	// After a commit, a reset's target is not followed. If that commit fails, the target means what it does today.
 	for _, step := range c.earlier {
@@ -125,7 +128,8 @@ func (r *repository) compare(revision string) comparison {
 			}
 			output = r.judge.require(start(remote))
 		}
-		differences, fields := map[string]byte{}, git.Records(output)
+		differences := map[string]byte{}
+		fields := git.Records(output)
 		for i := 1; i < len(fields); i += 2 {
 			differences[fields[i]] = fields[i-1][0]
 		}
@@ -158,7 +162,8 @@ func (t tree) addObstacles(incoming, lost files) {
 		}
 	}
 	for name, s := range t.files {
-		if s&loose != 0 && (folders[name] != 0 || incoming.covers(name)) {
+		isInTheWay := folders[name] != 0 || incoming.covers(name)
+		if s&loose != 0 && isInTheWay {
 			lost[name] |= s
 		}
 	}

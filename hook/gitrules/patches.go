@@ -87,7 +87,8 @@ func (r *repository) unmerged(revision string, others, picks []string) []commit 
 	if !mayTouch(touched, names) {
 		return lost
 	}
-	if names = slices.Compact(slices.Sorted(slices.Values(names))); len(names) > maxPathspecs {
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) > maxPathspecs {
 		names = nil
 	}
 	notItsOwn := slices.Concat([]string{"--no-merges", "--full-history"}, others, []string{"^" + revision, "--"})
@@ -98,7 +99,8 @@ func (r *repository) unmerged(revision string, others, picks []string) []commit 
 	isCopied := func(c commit) bool {
 		return c.patch != "" && slices.ContainsFunc(elsewhere, func(other commit) bool { return other.patch == c.patch })
 	}
-	if lost = slices.DeleteFunc(lost, isCopied); len(lost) == 0 {
+	lost = slices.DeleteFunc(lost, isCopied)
+	if len(lost) == 0 {
 		return nil
 	}
 	for _, base := range r.forkPoints(revision, own, elsewhere) {

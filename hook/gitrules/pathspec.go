@@ -25,7 +25,8 @@ func everything() pathspec { return pathspec{include: []pattern{{}}} }
 
 // pathspec reads operands as git does. None selects everything.
 func (c *command) pathspec(operands []string) (spec pathspec) {
-	if c.Has("pathspec-from-file") || c.line.Sub == "checkout-index" && c.Has("stdin") {
+	readsInput := c.line.Sub == "checkout-index" && c.Has("stdin")
+	if c.Has("pathspec-from-file") || readsInput {
 		return pathspec{include: []pattern{{doubtful: true}}}
 	}
 	includes := false
@@ -33,7 +34,8 @@ func (c *command) pathspec(operands []string) (spec pathspec) {
 		magic, text := cutMagic(operand)
 		p, inside := c.pattern(text, magic)
 		if excludes := slices.Contains(magic, "exclude"); !excludes {
-			if includes = true; inside && !strings.HasSuffix(operand, shells.Unknown+"deleted") {
+			includes = true
+			if inside && !strings.HasSuffix(operand, shells.Unknown+"deleted") {
 				spec.include = append(spec.include, p)
 			}
 		} else if inside {
@@ -67,12 +69,14 @@ func cutMagic(operand string) (magic []string, text string) {
 }
 
 func (c *command) pattern(text string, magic []string) (p pattern, inside bool) {
-	j, system := c.repo.judge, c.repo.judge.Machine.OS()
+	j := c.repo.judge
+	system := c.repo.judge.Machine.OS()
 	p.system = system
 	p.anyCase = slices.Contains(magic, "icase") || slices.Contains(c.line.Globals, "--icase-pathspecs")
 	p.doubtful = slices.ContainsFunc(magic, func(word string) bool { return word != "top" && word != "exclude" && word != "icase" })
 	if known, _, cut := strings.Cut(text, shells.Unknown); cut {
-		if text, p.doubtful = known+"*", true; known == "" {
+		text, p.doubtful = known+"*", true
+		if known == "" {
 			return p, true
 		}
 	}
@@ -84,8 +88,10 @@ func (c *command) pattern(text string, magic []string) (p pattern, inside bool) 
 		text = strings.ReplaceAll(paths.FromGitBash(j.Machine, text), `\`, "/")
 	}
 	if system.IsAbs(text) {
-		if folder, inside = c.repo.name(paths.Resolve(j.Machine, c.Dir, text, false).Path); !inside {
-			if folder, inside = c.repo.name(j.resolve(c.Dir, text).Path); !inside {
+		folder, inside = c.repo.name(paths.Resolve(j.Machine, c.Dir, text, false).Path)
+		if !inside {
+			folder, inside = c.repo.name(j.resolve(c.Dir, text).Path)
+			if !inside {
 				return p, false
 			}
 		}
@@ -93,7 +99,9 @@ func (c *command) pattern(text string, magic []string) (p pattern, inside bool) 
 		return p, true
 	}
 	escaped := strings.NewReplacer("[", `\[`, "*", `\*`, "?", `\?`, `\`, `\\`).Replace(folder)
-	if p.literal, p.glob = path.Join(".", folder, text), path.Join(".", escaped, text); p.literal == "." {
+	p.literal = path.Join(".", folder, text)
+	p.glob = path.Join(".", escaped, text)
+	if p.literal == "." {
 		p.literal = ""
 	}
 	return p, true
@@ -123,7 +131,8 @@ func (p pattern) comparable(text string) string {
 }
 
 func (p pattern) namesLiterally(name string) bool {
-	name, p.literal = p.comparable(name), p.comparable(p.literal)
+	name = p.comparable(name)
+	p.literal = p.comparable(p.literal)
 	return p.literal == "" || name == p.literal || strings.HasPrefix(name, p.literal+"/")
 }
 
@@ -152,7 +161,8 @@ func (p pattern) mayMatch(name string) bool {
 }
 
 func (p pattern) mustMatch(name string) bool {
-	return !p.doubtful && (p.namesLiterally(name) || p.isGlob() && p.matchesAsGit(name))
+	matches := p.namesLiterally(name) || p.isGlob() && p.matchesAsGit(name)
+	return !p.doubtful && matches
 }
 
 // survivesShell reports whether a name is still matched if the shell expands the wildcards.
@@ -168,13 +178,17 @@ func (p pattern) survivesShell(name string) bool {
 }
 
 func (spec pathspec) mayMatch(name string, s state) bool {
-	return s&renamed != 0 || slices.ContainsFunc(spec.include, func(p pattern) bool { return p.mayMatch(name) }) &&
+	if s&renamed != 0 {
+		return true
+	}
+	return slices.ContainsFunc(spec.include, func(p pattern) bool { return p.mayMatch(name) }) &&
 		!slices.ContainsFunc(spec.exclude, func(p pattern) bool { return p.mustMatch(name) })
 }
 
 func (spec pathspec) mustMatch(name string, s state) bool {
 	return slices.ContainsFunc(spec.include, func(p pattern) bool {
-		return p.mustMatch(name) && p.survivesShell(name) && (s&renamed == 0 || p.literal == "")
+		isStillThere := s&renamed == 0 || p.literal == ""
+		return p.mustMatch(name) && p.survivesShell(name) && isStillThere
 	}) && !slices.ContainsFunc(spec.exclude, func(p pattern) bool { return p.mayMatch(name) })
 }
 

@@ -27,7 +27,9 @@ func (j *Judge) push(c *command) *rule.Refusal {
 		refspec, plus := strings.CutPrefix(refspec, "+")
 		name, deletes := strings.CutPrefix(refspec, ":")
 		deletes = deletes && name != "" || c.Has("delete")
-		if name = strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "heads/"); deletes && (name == "main" || name == "master") {
+		name = strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "heads/")
+		isDefault := name == "main" || name == "master"
+		if deletes && isDefault {
 			return refuse("would delete the remote's "+name+" branch", "Leave that branch to the user. Other branches may be deleted.")
 		}
 		forces = forces || plus
@@ -93,5 +95,6 @@ func (j *Judge) mayReachRemote(c *command) bool {
 
 func isAddress(operand string) bool {
 	isURL := strings.Contains(operand, "://") && !strings.HasPrefix(operand, "file:")
-	return isURL || strings.Contains(operand, "@") && strings.Contains(operand, ":")
+	isUserAtHost := strings.Contains(operand, "@") && strings.Contains(operand, ":")
+	return isURL || isUserAtHost
 }

@@ -82,7 +82,8 @@ func (m refs) resolve(c *command, revision string) tip {
 }
 
 func (m refs) after(step *command) (next refs, sure bool) {
-	m.tips, m.current = maps.Clone(m.tips), maps.Clone(m.current)
+	m.tips = maps.Clone(m.tips)
+	m.current = maps.Clone(m.current)
 	sure = step.Certainty == shells.Succeeded
 	switch head := m.head(step); step.line.Sub {
 	case "branch", "tag":
@@ -98,15 +99,19 @@ func (m refs) after(step *command) (next refs, sure bool) {
 		}
 	case "commit":
 		if m.pending.equal(tip{}) {
-			m.pending.commits, sure = []string{strconv.Itoa(len(step.earlier))}, true // one that fails leaves less to lose
+			m.pending.commits = []string{strconv.Itoa(len(step.earlier))}
+			sure = true // one that fails leaves less to lose
 		}
-		m.tips[head], m.pending = m.at(head).plus(m.pending), tip{}
+		m.tips[head] = m.at(head).plus(m.pending)
+		m.pending = tip{}
 	case "merge", "cherry-pick", "rebase":
 		m.merge(step, head)
 	case "reset":
 		m.pending = tip{}
-		target, hasOneTarget := step.operand(0), len(step.Operands) == 1 && step.Dashes != 0
-		if hasOneTarget && (gitargs.ResetMode(step.Options) != "" || m.repo.judge.isRevision(step, target)) {
+		target := step.operand(0)
+		hasOneTarget := len(step.Operands) == 1 && step.Dashes != 0
+		movesBranch := hasOneTarget && (gitargs.ResetMode(step.Options) != "" || m.repo.judge.isRevision(step, target))
+		if movesBranch {
 			m.tips[head] = m.resolve(step, target)
 		}
 	case "update-ref":
@@ -145,7 +150,8 @@ func (m *refs) name(step *command) (isNew bool) {
 		from, to := m.renaming(step)
 		moved := m.at(from)
 		if step.Has("move", "M") {
-			if m.tips[from] = (tip{}); m.head(step) == from {
+			m.tips[from] = (tip{})
+			if m.head(step) == from {
 				m.current[step.repo.top] = to
 			}
 		}
@@ -180,25 +186,30 @@ func (m *refs) switchBranch(step *command) {
 	target := step.operand(0)
 	if step.line.Sub == "checkout" {
 		var named bool
-		if target, _, named = m.repo.judge.checkoutOperands(step); named {
+		target, _, named = m.repo.judge.checkoutOperands(step)
+		if named {
 			return
 		}
 	}
 	switch name := step.Value("b", "B", "create", "force-create"); {
 	case name != "":
-		m.tips[heads+name], m.current[step.repo.top] = m.resolve(step, target), heads+name
+		m.tips[heads+name] = m.resolve(step, target)
+		m.current[step.repo.top] = heads + name
 	case step.Has("orphan"):
 		name = heads + step.Value("orphan")
-		m.tips[name], m.current[step.repo.top] = tip{}, name
+		m.tips[name] = tip{}
+		m.current[step.repo.top] = name
 	case step.Has("detach"):
-		m.tips["HEAD"], m.current[step.repo.top] = m.resolve(step, target), "HEAD"
+		m.tips["HEAD"] = m.resolve(step, target)
+		m.current[step.repo.top] = "HEAD"
 	case target != "" && !isHead(target):
 		m.current[step.repo.top] = heads + target
 	}
 }
 
 func (m *refs) merge(step *command, head string) {
-	if step.Has("abort", "quit", "skip", "continue", "strategy", "onto") || step.line.Sub == "rebase" && len(step.Operands) != 1 {
+	isUnclearRebase := step.line.Sub == "rebase" && len(step.Operands) != 1
+	if step.Has("abort", "quit", "skip", "continue", "strategy", "onto") || isUnclearRebase {
 		return
 	}
 	var gained tip
@@ -217,7 +228,8 @@ func (m *refs) merge(step *command, head string) {
 }
 
 func (m *refs) push(step *command) {
-	remote, refspecs := "refs/remotes/"+cmp.Or(step.operand(0), "origin")+"/", []string{"HEAD"}
+	remote := "refs/remotes/" + cmp.Or(step.operand(0), "origin") + "/"
+	refspecs := []string{"HEAD"}
 	if len(step.Operands) > 1 {
 		refspecs = step.Operands[1:]
 	} else if step.Has("all", "branches", "tags") {

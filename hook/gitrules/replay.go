@@ -27,11 +27,13 @@ func replay[M model[M]](j *Judge, start M, steps []*command) []M {
 		}
 		for _, before := range outcomes {
 			after, sure := before.after(step)
-			if add(after); !sure {
+			add(after)
+			if !sure {
 				add(before)
 			}
 		}
-		if outcomes = next; len(outcomes) > maxOutcomes {
+		outcomes = next
+		if len(outcomes) > maxOutcomes {
 			j.fail(errors.New("too many git steps before it may or may not succeed"))
 			return nil
 		}

@@ -112,7 +112,8 @@ func (j *Judge) openGitDir(gitDir, top string) *repository {
 
 func (c *command) variable(name string) (value string, set bool) {
 	for _, pair := range slices.Backward(c.Env) {
-		if value, set = strings.CutPrefix(pair, name+"="); set {
+		value, set = strings.CutPrefix(pair, name+"=")
+		if set {
 			return value, true
 		}
 	}
@@ -138,7 +139,8 @@ func (j *Judge) locate(c *command) *repository {
 	if c.isPlaceUnknown() {
 		return nil
 	}
-	gitDir, workTree := cmp.Or(c.line.GitDir, j.getenv(c, "GIT_DIR")), cmp.Or(c.line.WorkTree, j.getenv(c, "GIT_WORK_TREE"))
+	gitDir := cmp.Or(c.line.GitDir, j.getenv(c, "GIT_DIR"))
+	workTree := cmp.Or(c.line.WorkTree, j.getenv(c, "GIT_WORK_TREE"))
 	var r *repository
 	if gitDir == "" {
 		r = j.discover(c)
@@ -173,7 +175,8 @@ func (j *Judge) discover(c *command) *repository {
 		if made := j.madeAt(dir, c.earlier, c.NewDir && exists); made != nil {
 			return made
 		}
-		if r := j.open(dir); r != nil && (exists || c.NewDir) {
+		willBeThere := exists || c.NewDir
+		if r := j.open(dir); r != nil && willBeThere {
 			return r
 		}
 		if system.IsRoot(dir) {
@@ -196,7 +199,8 @@ func (j *Judge) madeAt(dir string, steps []*command, replaced bool) *repository 
 		if entries, _ := j.Machine.List(dir, 1); replaced || len(entries) == 0 {
 			return r
 		}
-		if r.adopts = true; step.line.Sub == "init" && step.Certainty != shells.MayHaveRun && j.open(dir) == nil {
+		r.adopts = true
+		if step.line.Sub == "init" && step.Certainty != shells.MayHaveRun && j.open(dir) == nil {
 			return r
 		}
 	}
@@ -218,7 +222,8 @@ func (c *command) newRepository() (typed string, makes bool) {
 
 func makesUnknownPlace(c *command) bool {
 	typed, makes := c.newRepository()
-	return makes && (isUnknown(typed) || c.Dir == "")
+	isUnknownPlace := isUnknown(typed) || c.Dir == ""
+	return makes && isUnknownPlace
 }
 
 // operand returns an operand, or "" past the last.

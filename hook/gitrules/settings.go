@@ -12,7 +12,8 @@ import (
 // maySet reports whether a word occurs in git's settings. It reads the files, which saves starting git in most
 // repositories. The filter of git-lfs is common and always switched off, so it does not count.
 func (r *repository) maySet(word string) bool {
-	j, system := r.judge, r.judge.Machine.OS()
+	j := r.judge
+	system := r.judge.Machine.OS()
 	home := j.Machine.Home()
 	files := []string{
 		r.common + "/config", r.gitDir + "/config.worktree", home + "/.gitconfig", home + "/.config/git/config", "/etc/gitconfig",

@@ -22,7 +22,8 @@ func (s stash) equal(other stash) bool {
 }
 
 func (r *repository) stashes() (list []stash) {
-	if r = r.history(); r == nil {
+	r = r.history()
+	if r == nil {
 		return nil
 	}
 	reflog := r.ask("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "--ignore-missing", "refs/stash", "--")
@@ -38,7 +39,8 @@ func (t *tree) contents(s stash) files {
 	if s.commit == "" {
 		return s.files
 	}
-	stashed, contents := t.repo.stashFiles([]string{s.commit})[s.commit], files{}
+	stashed := t.repo.stashFiles([]string{s.commit})[s.commit]
+	contents := files{}
 	for name, version := range stashed.disk {
 		switch _, isUntracked := stashed.untracked[name]; {
 		case isUntracked:
@@ -154,8 +156,14 @@ func (t *tree) pushStash(step *command) (sure bool) {
 	case step.Has("include-untracked"):
 		takes |= untracked | loosened
 	}
-	spec, taken, makesOne, fails := step.selection(operands), files{}, false, false
-	keeps := func(s state) bool { return s&nested != 0 || step.Has("staged") && s&work != staged }
+	spec := step.selection(operands)
+	taken := files{}
+	makesOne := false
+	fails := false
+	keeps := func(s state) bool {
+		isLeftUnstaged := step.Has("staged") && s&work != staged
+		return s&nested != 0 || isLeftUnstaged
+	}
 	for name, s := range t.files {
 		// Git cannot stash a conflict or a file that is only announced with add -N.
 		fails = fails || s&conflicted != 0 || s&(added|changed) == added|edited
@@ -165,7 +173,8 @@ func (t *tree) pushStash(step *command) (sure bool) {
 		}
 	}
 	t.change(spec, func(s state) state {
-		if keeps(s) || s&takes&work == 0 && s&loose != 0 && s&removed == 0 {
+		staysLoose := s&takes&work == 0 && s&loose != 0 && s&removed == 0
+		if keeps(s) || staysLoose {
 			return s
 		}
 		return s &^ takes
@@ -175,5 +184,9 @@ func (t *tree) pushStash(step *command) (sure bool) {
 	t.stashes = slices.Insert(t.stashes, 0, stash{files: taken})
 	// Left of a semicolon it may have failed, but a plain stash fails only for reasons that show in the status.
 	isPlain := len(operands) == 0 && !step.Unrecognized && !step.Has("staged") && !fails && t.repo.gitDir != ""
-	return makesOne && (step.Certainty == shells.Succeeded || step.Certainty == shells.HasRun && isPlain && t.repo.hasCommit("HEAD"))
+	if !makesOne {
+		return false
+	}
+	isSure := step.Certainty == shells.Succeeded || step.Certainty == shells.HasRun && isPlain && t.repo.hasCommit("HEAD")
+	return isSure
 }

@@ -82,7 +82,8 @@ func (r *repository) readStatus(withLoose bool) (found, listed files) {
 	for _, record := range git.Records(r.ask(args...)) {
 		switch fields := strings.SplitN(record, " ", 9); {
 		case fields[0] == "1" && len(fields) == 9 && len(fields[1]) == 2:
-			name, s := fields[8], trackedState(fields[1][0], fields[1][1])
+			name := fields[8]
+			s := trackedState(fields[1][0], fields[1][1])
 			found[name] |= s
 			if s&staged != 0 && s&(edited|missing) != 0 {
 				r.onlyStaged[name] = blob{mode: fields[4], id: fields[7]}
@@ -127,9 +128,11 @@ func trackedState(index, disk byte) (s state) {
 
 // expand adds the files at or below name that cannot be made again, leaving out those that are listed apart.
 func (r *repository) expand(name string, s state, found, listed files, budget *int) {
-	j, path := r.judge, r.path(name)
+	j := r.judge
+	path := r.path(name)
 	kind := j.kind(path)
-	if *budget--; kind == paths.Absent {
+	*budget--
+	if kind == paths.Absent {
 		return
 	}
 	if name != "" && j.IsGenerated(path, kind == paths.Dir) {
@@ -176,7 +179,10 @@ func (r *repository) generatedTakenBy(sub string, earlier []*command, spec paths
 			takes = untracked
 		}
 		for name, s := range r.generated {
-			if s&takes != 0 && spec.mayReach(name) && (step.Verb == "save" || step.pathspec(step.Operands).mayReach(name)) {
+			if s&takes == 0 || !spec.mayReach(name) {
+				continue
+			}
+			if step.Verb == "save" || step.pathspec(step.Operands).mayReach(name) {
 				names = append(names, name)
 			}
 		}

@@ -161,13 +161,16 @@ func (t *tree) commit(step *command) {
 }
 
 func (t *tree) unstage(step *command) {
-	spec, elsewhere := step.selection(step.Operands), step.Has("source")
+	spec := step.selection(step.Operands)
+	elsewhere := step.Has("source")
 	if step.line.Sub == "reset" && step.Dashes != 0 && len(step.Operands) > 0 {
 		if first := step.Operands[0]; step.Dashes > 0 || t.repo.judge.isRevision(step, first) {
-			spec, elsewhere = step.selection(step.Operands[1:]), !isHead(first)
+			spec = step.selection(step.Operands[1:])
+			elsewhere = !isHead(first)
 		}
 	}
 	t.change(spec, func(s state) state {
+		mayBeNewThere := elsewhere || s&renamed != 0
 		switch {
 		case step.line.Sub == "rm" && s&changed != 0:
 			return s&renamed | untracked | loosened | removed
@@ -175,7 +178,7 @@ func (t *tree) unstage(step *command) {
 			return s
 		case s&added != 0 && !elsewhere && s&renamed == 0:
 			return untracked | loosened
-		case s&changed != 0 && (elsewhere || s&renamed != 0): // whether that commit has the file is not known
+		case s&changed != 0 && mayBeNewThere: // whether that commit has the file is not known
 			return s&^staged | edited | untracked | loosened
 		case s&changed != 0:
 			return s&^staged | edited

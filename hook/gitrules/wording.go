@@ -36,7 +36,8 @@ func (r *repository) refuseLoss(lost files) *rule.Refusal {
 	}
 	named := command + " --"
 	for _, name := range lost.names() {
-		if named += " " + shellWord(name); len(named) > maxCommand {
+		named += " " + shellWord(name)
+		if len(named) > maxCommand {
 			named = command
 			break
 		}

@@ -1,3 +1,4 @@
+// Package analyze works out what a command would do, without running any of it. It knows nothing of what is protected.
 package analyze
 
 import (
@@ -38,8 +39,11 @@ func Effects(in Input) []shells.Effect {
 // Result is a command's effects, and its reach.
 type Result struct {
 	Effects []shells.Effect
-	track.Reach
+	Reach
 }
+
+// Reach says how far a command's writes can go.
+type Reach = track.Reach
 
 // Read is Effects, and also works out the reach, which takes more time and some more looks at the disk.
 func Read(in Input) Result {

@@ -37,7 +37,7 @@ func plainWords(t *testing.T) (words []*sh.Word, sources, names []string) {
 						plain = false
 					case *sh.ParamExp:
 						name := part.Param.Value
-						plain = plain && syntax.ValidName(name) && part.Index == nil && !part.Excl && !wordset.Has("_ RANDOM PPID UID PWD OLDPWD BASH_SOURCE IFS", name)
+						plain = plain && sh.ValidName(name) && part.Index == nil && !part.Excl && !wordset.Has("_ RANDOM PPID UID PWD OLDPWD BASH_SOURCE IFS", name)
 						if plain {
 							names = append(names, name)
 						}

@@ -141,14 +141,16 @@ func (p *Prefilter) endCall(c *scannedCall) bool {
 
 // addFirstWord reads what may stand before a program: assignments, keywords, and a wrapper's subcommand.
 func (p *Prefilter) addFirstWord(c *scannedCall, word string, shape wordShape) bool {
+	asksForPath := word == "-v" || word == "-V"
 	switch {
 	case posix.IsAssignment(word):
 		namesProgram := c.isWrapped && c.name != "env" // to most wrappers it is no assignment
 		p.mayWrite = p.mayWrite || namesProgram || !readers.KeepsReading(word)
 		c.hasPrefix = true
+		isCertain := !c.isWrapped || shape != expandingWord
 		// With another home, a word that starts with ~ could be an option.
-		return !strings.HasPrefix(word, "HOME=") && (!c.isWrapped || shape != expandingWord)
-	case c.name == "command" && (word == "-v" || word == "-V"):
+		return !strings.HasPrefix(word, "HOME=") && isCertain
+	case c.name == "command" && asksForPath:
 		c.reader = readers.Start("which")
 		c.expects = anyWord
 		return true
@@ -180,14 +182,18 @@ func (p *Prefilter) atForList() bool {
 // startProgram reports whether a program has no effect, or has one only with certain arguments.
 func (p *Prefilter) startProgram(c *scannedCall, word string) bool {
 	c.name = eval.TrimProgramSuffix(p.lowered(word))
+	isPackage := c.isWrapped && programs.OfPackage(c.name) != c.name
 	// npx takes a package with its version after @, and xargs and find put their items in place of {} or %.
-	if c.name == "" || strings.ContainsAny(c.name, "@{%") || c.isWrapped && programs.OfPackage(c.name) != c.name {
+	if c.name == "" || strings.ContainsAny(c.name, "@{%") || isPackage {
 		return false
 	}
-	c.row, c.listed, c.isWatched = commands.Lookup(c.name), programs.Named(c.name), p.Watch != nil && p.Watch(c.name)
+	c.row = commands.Lookup(c.name)
+	c.listed = programs.Named(c.name)
+	c.isWatched = p.Watch != nil && p.Watch(c.name)
 	c.reader = readers.Start(c.name)
 	c.expects = argumentWord
-	if c.isWatched && (p.WatchArgument == nil || p.WatchArgument(c.name, "")) || c.listed.AlwaysActs() {
+	isAlwaysWatched := c.isWatched && (p.WatchArgument == nil || p.WatchArgument(c.name, ""))
+	if isAlwaysWatched || c.listed.AlwaysActs() {
 		return false
 	}
 	isPlain := !c.isWatched && len(c.listed) == 0
@@ -214,7 +220,8 @@ func (p *Prefilter) startProgram(c *scannedCall, word string) bool {
 // startsItsOperands reports whether a program, given no option, only runs the one that it is given.
 func startsItsOperands(name string, row eval.Command) bool {
 	if row.Kind == eval.Wrapper {
-		return row.Script == "" && row.Operands <= 1 && (row.Subcommands == "" || wordset.Has(row.Subcommands, "*"))
+		needsNoSubcommand := row.Subcommands == "" || wordset.Has(row.Subcommands, "*")
+		return row.Script == "" && row.Operands <= 1 && needsNoSubcommand
 	}
 	return name == "env" || name == "npx" || name == "bunx"
 }

@@ -9,6 +9,7 @@ import (
 
 // addGitWord knows the forms that only read or add, of the subcommands that can also destroy.
 func (c *scannedCall) addGitWord(word string, shape wordShape) bool {
+	takesVerb := c.git == "stash" || c.git == "worktree"
 	switch {
 	case c.expects == gitFolder:
 		c.expects = gitSubcommand
@@ -19,7 +20,7 @@ func (c *scannedCall) addGitWord(word string, shape wordShape) bool {
 		return false
 	case c.expects == gitArgument && word[0] == '-':
 		return wordset.Has(harmlessGitOptions(c.git), word)
-	case c.expects == gitArgument && (c.git == "stash" || c.git == "worktree"):
+	case c.expects == gitArgument && takesVerb:
 		c.expects = anyWord
 		return wordset.Has("list show push add", word)
 	case c.expects == gitArgument:

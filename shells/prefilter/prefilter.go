@@ -1,3 +1,4 @@
+// Package prefilter sorts commands in one pass, without allocating or opening a file. Most commands end here.
 package prefilter
 
 import (
@@ -60,8 +61,13 @@ func (p *Prefilter) Classify(command string, dialect shells.Dialect) Class {
 // MayHaveEffect is false only if Effects would return nothing but appends to ordinary files, and runs of watched
 // programs that WatchArgument lets through.
 func (p *Prefilter) MayHaveEffect(command string, dialect shells.Dialect) bool {
-	p.rest, p.heredoc, p.depth = command, pendingHeredoc{}, 0
-	p.isCompound, p.appends, p.leavesFolder, p.mayWrite = false, false, false, false
+	p.rest = command
+	p.heredoc = pendingHeredoc{}
+	p.depth = 0
+	p.isCompound = false
+	p.appends = false
+	p.leavesFolder = false
+	p.mayWrite = false
 	if !dialect.IsPOSIX() {
 		return p.mayHaveEffectOnWindows(dialect)
 	}
@@ -69,10 +75,10 @@ func (p *Prefilter) MayHaveEffect(command string, dialect shells.Dialect) bool {
 	if strings.IndexByte(command, 0) >= 0 || strings.IndexByte(command, '\r') >= 0 || strings.HasPrefix(command, "\ufeff") {
 		return true
 	}
-	switch {
-	case !p.harmlessCommands() || p.rest != "":
+	if !p.harmlessCommands() || p.rest != "" {
 		return true
-	case p.appends && (p.leavesFolder || mentionsGuardedPlace(command)):
+	}
+	if p.appends && p.mayAppendToGuarded(command) {
 		return true
 	}
 	// A syntax error beside a delete word is refused, and here one could have gone unnoticed.
@@ -103,10 +109,12 @@ func (p *Prefilter) harmlessCommands() bool {
 }
 
 func (p *Prefilter) skipSpaces() {
-	for p.rest != "" && (p.rest[0] == ' ' || p.rest[0] == '\t') {
+	for p.rest != "" && isBlank(p.rest[0]) {
 		p.rest = p.rest[1:]
 	}
 }
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
 // skipBlanks also passes continued lines.
 func (p *Prefilter) skipBlanks() {
@@ -120,7 +128,10 @@ func (p *Prefilter) take(token string) (found bool) {
 }
 
 func (p *Prefilter) atCommandEnd() bool {
-	return p.rest == "" || strings.IndexByte("\n;|#)", p.rest[0]) >= 0 || p.rest[0] == '&' && !strings.HasPrefix(p.rest, "&>")
+	if strings.HasPrefix(p.rest, "&>") {
+		return false
+	}
+	return p.rest == "" || strings.IndexByte("\n;|&#)", p.rest[0]) >= 0
 }
 
 // harmlessCommand reads one simple command, with any keywords in front of it.
@@ -146,7 +157,8 @@ func (p *Prefilter) harmlessCommand() bool {
 }
 
 func (p *Prefilter) harmlessSubshell() bool {
-	if p.take("("); strings.HasPrefix(p.rest, "(") || !p.harmlessUpToBracket() {
+	p.take("(")
+	if strings.HasPrefix(p.rest, "(") || !p.harmlessUpToBracket() {
 		return false
 	}
 	for p.skipBlanks(); !p.atCommandEnd(); p.skipBlanks() {

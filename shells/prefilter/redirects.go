@@ -12,7 +12,7 @@ func (p *Prefilter) redirect() (isRedirect, harmless bool) {
 	start := p.rest
 	_ = p.take("1") || p.take("2") || p.take("&")
 	switch {
-	case start[0] != '&' && (p.take(">&1") || p.take(">&2")):
+	case start[0] != '&' && p.take(">&1"), start[0] != '&' && p.take(">&2"):
 		return true, p.rest == "" || endsPlainWord(p.rest[0]) || p.rest[0] == ')'
 	case p.take(">>"):
 		target, shape := p.target()
@@ -22,7 +22,8 @@ func (p *Prefilter) redirect() (isRedirect, harmless bool) {
 		target, _ := p.target()
 		return true, target == "/dev/null"
 	}
-	switch p.rest = start; {
+	p.rest = start
+	switch {
 	case p.take("<<<"):
 	case p.take("<<"):
 		return true, p.openHeredoc()
@@ -34,7 +35,8 @@ func (p *Prefilter) redirect() (isRedirect, harmless bool) {
 }
 
 func (p *Prefilter) target() (string, wordShape) {
-	if p.skipSpaces(); strings.HasPrefix(p.rest, "#") {
+	p.skipSpaces()
+	if strings.HasPrefix(p.rest, "#") {
 		return "", unreadWord
 	}
 	return p.word()
@@ -54,12 +56,17 @@ func isOrdinaryFile(typed string) bool {
 	return true
 }
 
+func (p *Prefilter) mayAppendToGuarded(command string) bool {
+	return p.leavesFolder || mentionsGuardedPlace(command)
+}
+
 // mentionsGuardedPlace reports whether an append of this command could reach rmguard's own folder or a disk.
 func mentionsGuardedPlace(command string) bool {
 	for i := range len(command) {
 		rest := command[i:]
 		isDevice := strings.HasPrefix(rest, "/dev") && !strings.HasPrefix(rest, "/dev/null") && (i == 0 || !syntax.IsNameByte(command[i-1]))
-		if isDevice || len(rest) >= len("rmguard") && strings.EqualFold(rest[:len("rmguard")], "rmguard") {
+		namesGuard := len(rest) >= len("rmguard") && strings.EqualFold(rest[:len("rmguard")], "rmguard")
+		if isDevice || namesGuard {
 			return true
 		}
 	}
@@ -78,7 +85,8 @@ func (p *Prefilter) openHeredoc() bool {
 	if p.heredoc.delimiter != "" || shape > quotedWord || !syntax.IsName(delimiter) || strings.ContainsAny(delimiter, `'"\`) {
 		return false
 	}
-	p.heredoc, p.isCompound = pendingHeredoc{delimiter, shape == quotedWord}, true
+	p.heredoc = pendingHeredoc{delimiter, shape == quotedWord}
+	p.isCompound = true
 	return true
 }
 

@@ -28,7 +28,8 @@ func (p *Prefilter) mayHaveEffectOnWindows(dialect shells.Dialect) bool {
 		if !joined && !p.take("\n") && !p.take(separator) {
 			return p.rest != ""
 		}
-		if p.skipSpaces(); !joined && strings.TrimLeft(p.rest, " \t\n") == "" {
+		p.skipSpaces()
+		if !joined && strings.TrimLeft(p.rest, " \t\n") == "" {
 			return false
 		}
 	}
@@ -97,25 +98,33 @@ func (p *Prefilter) windowsWord(inPowerShell bool) (string, wordShape) {
 	src, shape := p.rest, bareWord
 	var quote byte
 	i := 0
-	for ; i < len(src) && (quote != 0 || !endsPlainWord(src[i])); i++ {
-		switch c := src[i]; {
+	for ; i < len(src); i++ {
+		if quote == 0 && endsPlainWord(src[i]) {
+			break
+		}
+		c := src[i]
+		opensQuote := quote == 0 && (c == '"' || c == '\'' && inPowerShell)
+		startsExpression := c == '$' && (i+1 == len(src) || !syntax.IsNameByte(src[i+1]))
+		switch {
 		case c < ' ' && c != '\t', c >= 0x7f:
 			return "", unreadWord
-		case c == quote, quote == 0 && (c == '"' || c == '\'' && inPowerShell):
+		case c == quote, opensQuote:
 			quote, shape = quote^c, quotedWord
 		case quote == '\'':
-		case c == '`', c == '%', c == '!', c == '$' && (i+1 == len(src) || !syntax.IsNameByte(src[i+1])):
+		case c == '`', c == '%', c == '!', startsExpression:
 			return "", unreadWord
 		case quote == 0 && strings.IndexByte("(){}<>@#^", c) >= 0:
 			return "", unreadWord
 		case c == '$' || c == ',':
 			shape = expandingWord
-			if quote == 0 && (c == ',' || strings.ContainsAny(src[i:], "[.")) {
+			mayBeListOrMember := c == ',' || strings.ContainsAny(src[i:], "[.")
+			if quote == 0 && mayBeListOrMember {
 				return "", unreadWord
 			}
 		}
 	}
-	if p.rest = src[i:]; quote != 0 || i == 0 {
+	p.rest = src[i:]
+	if quote != 0 || i == 0 {
 		return "", unreadWord
 	}
 	return src[:i], shape

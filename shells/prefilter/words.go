@@ -32,18 +32,21 @@ func (p *Prefilter) word() (string, wordShape) {
 	inQuotes, afterDollar := false, false
 	for p.rest != "" && shape != unreadWord {
 		c := p.rest[0]
-		if !inQuotes && (endsPlainWord(c) || c == ')') {
+		endsWord := endsPlainWord(c) || c == ')'
+		if !inQuotes && endsWord {
 			break
 		}
 		p.rest = p.rest[1:]
 		switch {
 		case syntax.IsNameByte(c):
 		case c == '"':
-			inQuotes, shape = !inQuotes, max(shape, quotedWord)
+			inQuotes = !inQuotes
+			shape = max(shape, quotedWord)
 		case c == '\\':
 			shape = max(shape, p.afterBackslash())
 		case c == '$':
-			shape, afterDollar = p.afterDollar(inQuotes), true
+			shape = p.afterDollar(inQuotes)
+			afterDollar = true
 		case c == '`', c == '[' && afterDollar: // which in zsh starts a subscript
 			shape = unreadWord
 		case inQuotes:
@@ -67,7 +70,8 @@ func (p *Prefilter) word() (string, wordShape) {
 // skipPast returns unreadWord if the closer is missing.
 func (p *Prefilter) skipPast(closer string, shape wordShape) wordShape {
 	var closed bool
-	if _, p.rest, closed = strings.Cut(p.rest, closer); !closed {
+	_, p.rest, closed = strings.Cut(p.rest, closer)
+	if !closed {
 		return unreadWord
 	}
 	return shape
@@ -78,7 +82,8 @@ func (p *Prefilter) afterBackslash() wordShape {
 		return unreadWord
 	}
 	escaped := p.rest[0]
-	if p.rest = p.rest[1:]; escaped == '\n' {
+	p.rest = p.rest[1:]
+	if escaped == '\n' {
 		return expandingWord
 	}
 	return quotedWord
@@ -95,7 +100,8 @@ func (p *Prefilter) afterDollar(inQuotes bool) wordShape {
 		}
 	case p.take("{"):
 		inner, _, _ := strings.Cut(p.rest, "}")
-		if p.isCompound = true; strings.ContainsAny(inner, "$`'\"\\([{<>=\n") {
+		p.isCompound = true
+		if strings.ContainsAny(inner, "$`'\"\\([{<>=\n") {
 			return unreadWord
 		}
 		return p.skipPast("}", expandingWord)
@@ -124,10 +130,13 @@ func (p *Prefilter) literal(word string, shape wordShape) (text string, isLitera
 	}
 	out, quote := p.argument[:0], byte(0)
 	for i := 0; i < len(word); i++ {
-		switch c := word[i]; {
-		case c == quote, quote == 0 && (c == '\'' || c == '"'):
+		c := word[i]
+		opensQuote := quote == 0 && (c == '\'' || c == '"')
+		escapes := c == '\\' && (quote == 0 || quote == '"' && strings.IndexByte("$`\"\\", word[i+1]) >= 0)
+		switch {
+		case c == quote, opensQuote:
 			quote ^= c
-		case c == '\\' && (quote == 0 || quote == '"' && strings.IndexByte("$`\"\\", word[i+1]) >= 0):
+		case escapes:
 			i++
 			out = append(out, word[i])
 		default:

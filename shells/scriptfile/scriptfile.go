@@ -1,3 +1,4 @@
+// Package scriptfile reads the files that hold commands: scripts, Makefiles and package.json.
 package scriptfile
 
 import (

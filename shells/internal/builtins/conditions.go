@@ -59,6 +59,7 @@ func Test(e *eval.Evaluator, c eval.Call) flow.Outcome {
 }
 
 func unaryTest(e *eval.Evaluator, s *flow.State, operator string, t sym.Text) flow.Outcome {
+	testsKind := operator == "-d" || operator == "-f"
 	switch {
 	case operator == "-n":
 		return flow.TestOutcome(s, len(t) > 0, t.MayBeEmpty())
@@ -74,7 +75,7 @@ func unaryTest(e *eval.Evaluator, s *flow.State, operator string, t sym.Text) fl
 		if places := e.Locate(s, t, false); t.Flagged(sym.Matched) && len(places) == 1 {
 			return flow.TestOutcome(s, places[0].Kind == paths.Link, places[0].Kind != paths.Link)
 		}
-	case (operator == "-d" || operator == "-f") && t.Flagged(sym.Matched):
+	case testsKind && t.Flagged(sym.Matched):
 		if places := e.Locate(s, t, true); len(places) == 1 && places[0].Kind != paths.Absent {
 			passes := (places[0].Kind == paths.Dir) == (operator == "-d")
 			return flow.TestOutcome(s, passes, !passes)
@@ -92,7 +93,8 @@ func compare(e *eval.Evaluator, left sym.Text, operator string, right sym.Text, 
 		if !patterns && right.Has(sym.Wildcard) {
 			left, right = right, left
 		}
-		if mayPass, mayFail = e.MatchesAny(left, sym.List{right}); operator == "!=" {
+		mayPass, mayFail = e.MatchesAny(left, sym.List{right})
+		if operator == "!=" {
 			return mayFail, mayPass
 		}
 		return mayPass, mayFail

@@ -8,10 +8,12 @@ import (
 	"rmguard/shells/internal/flow"
 )
 
+// ExitShell is exit.
 func ExitShell(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return e.Exit(eval.Status(c.State, c.Args))
 }
 
+// SetTrap is trap. The handler runs when its shell ends.
 func SetTrap(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := c.Args
 	if args.First().Is("--") {
@@ -36,6 +38,7 @@ func SetTrap(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Success(c.State.With(func(s *flow.State) { s.Traps = traps }))
 }
 
+// ReturnFromFunction is return.
 func ReturnFromFunction(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if e.Frame == nil && e.Dialect.IsPOSIX() {
 		return flow.Failure(c.State) // bash complains and carries on
@@ -43,6 +46,7 @@ func ReturnFromFunction(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return e.LeaveFrame(eval.Status(c.State, c.Args))
 }
 
+// LeaveRound is break and continue.
 func LeaveRound(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	levels, _ := strconv.Atoi(c.Args.First().Lead())
 	return e.LeaveLoop(c.State, levels, c.Name == "break")

@@ -16,10 +16,12 @@ func ChangeFolder(e *eval.Evaluator, c eval.Call) (o flow.Outcome) {
 		return e.PopFolder(c.State)
 	}
 	var dests sym.Value
-	switch dest := flags.Operands.First(); {
+	dest := flags.Operands.First()
+	rotatesStack := c.Name == "pushd" && strings.HasPrefix(dest.Lead(), "+")
+	switch {
 	case len(flags.Operands) == 0 && c.Name != "pushd":
 		dests = e.Get(c.State, "HOME")
-	case len(flags.Operands) == 0 || c.Name == "pushd" && strings.HasPrefix(dest.Lead(), "+"):
+	case len(flags.Operands) == 0 || rotatesStack:
 		dests = sym.One(sym.Unknown("the folder stack"))
 	case dest.Is("-"):
 		dests = e.Get(c.State, "OLDPWD")

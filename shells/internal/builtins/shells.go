@@ -16,6 +16,7 @@ func ShellOnInput(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return Shell(e, eval.Call{Name: "sh", State: c.State})
 }
 
+// Shell is sh and its like, given a command, a script or standard input.
 func Shell(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	dialect := shells.Bash
 	if c.Name == "zsh" {
@@ -79,7 +80,8 @@ func Source(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return e.InFrame(c.State, args, func(s *flow.State) flow.Outcome {
 		o, read := e.RunFile(e.Dialect, c.Args[0], s)
 		if outer != nil {
-			outer.Locals, e.Frame.Locals = flow.Union(outer.Locals, e.Frame.Locals), nil
+			outer.Locals = flow.Union(outer.Locals, e.Frame.Locals)
+			e.Frame.Locals = nil
 		} else {
 			e.Frame.Locals = nil
 		}

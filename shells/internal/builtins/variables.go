@@ -21,6 +21,7 @@ func Alias(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Success(c.State)
 }
 
+// Constant is true, false and the colon.
 func Constant(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.TestOutcome(c.State, c.Name != "false", c.Name == "false")
 }
@@ -58,7 +59,8 @@ func withOptions(s *flow.State, o getopt.Options) *flow.State {
 func SetOptions(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 	s := c.State.With(func(*flow.State) {})
 	change := func(named flow.ShellOptions, on bool) {
-		if s.Options &^= named; on {
+		s.Options &^= named
+		if on {
 			s.Options |= named
 		}
 	}
@@ -109,8 +111,10 @@ func Shift(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Outcome{OK: c.State.With(func(s *flow.State) { s.Args = args }), Failed: failed}
 }
 
+// UnsetNames is unset. A variable that it removes is known to be empty, unlike one that was never set.
 func UnsetNames(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, ""), c.State
+	o := getopt.Read(c.Args, "")
+	s := c.State
 	for _, name := range o.Operands.Arguments() {
 		if o.Has("-f") {
 			s = s.With(func(s *flow.State) { s.Functions = s.Functions.With(name, nil) })

@@ -12,10 +12,14 @@ func acting(run eval.Handler) eval.Command { return eval.Command{Kind: eval.Acts
 
 // Lookup is the command table. It is a switch because a map would have to be built at every start.
 //
-// Its parts and the prefilter are all in the files commands*.go. The linker lays code out in the order of the files, so
-// a pass then touches few pages.
+// Its parts stand together in this package, and not beside their handlers, so that a pass of the prefilter touches few
+// pages of code.
 func Lookup(name string) eval.Command {
-	for _, table := range [...]func(string) eval.Command{removers, writers, archivers, incidentalWriters, codeRunners, wrappers, shellBuiltins, textTools, windowsPrograms, interpreters, dashedGitRow} {
+	parts := [...]func(string) eval.Command{
+		removers, writers, archivers, incidentalWriters, codeRunners, wrappers, shellBuiltins, textTools, windowsPrograms,
+		interpreters, dashedGitRow,
+	}
+	for _, table := range parts {
 		if row := table(name); row.Kind != eval.StateOnly || row.Run != nil {
 			return row
 		}
@@ -74,7 +78,10 @@ func textTools(name string) eval.Command {
 	case "base64":
 		return eval.Command{Run: texttools.DecodeBase64}
 	case "find", "gfind", "bfs":
-		return eval.Command{Kind: eval.Acts, Run: texttools.Find, Needs: func(arg string) bool { return findexpr.IsAction(arg) || findexpr.Writes(arg) }}
+		return eval.Command{
+			Kind: eval.Acts, Run: texttools.Find,
+			Needs: func(arg string) bool { return findexpr.IsAction(arg) || findexpr.Writes(arg) },
+		}
 	case "fd", "fdfind":
 		return eval.Command{Kind: eval.Acts, Run: texttools.Fd, Needs: mayBeFdAction}
 	case "ls":

@@ -8,14 +8,19 @@ import (
 func wrappers(name string) (row eval.Command) {
 	switch name {
 	case "sudo", "doas":
-		row = eval.Command{Valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type", Inert: "-l -e -V -v --list --help --version", Chdir: "-D --chdir"}
+		row = eval.Command{
+			Valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --role --type",
+			Inert:  "-l -e -V -v --list --help --version",
+			Chdir:  "-D --chdir",
+		}
 	case "command":
 		row = eval.Command{Inert: "-v -V", InShell: true}
 	case "builtin", "noglob", "nocorrect":
 		row = eval.Command{InShell: true}
 	case "exec":
 		row = eval.Command{Valued: "-a"}
-	case "nohup", "setsid", "busybox", "toybox", "coreutils", "unbuffer", "chronic", "fakeroot", "eatmydata", "winpty", "shx", "cross-env", "pkexec", "arch", "unshare", "entr":
+	case "nohup", "setsid", "busybox", "toybox", "coreutils", "unbuffer", "chronic", "fakeroot", "eatmydata",
+		"winpty", "shx", "cross-env", "pkexec", "arch", "unshare", "entr":
 	case "nice":
 		row = eval.Command{Valued: "-n --adjustment"}
 	case "ionice":
@@ -53,7 +58,11 @@ func wrappers(name string) (row eval.Command) {
 	case "dotenv":
 		row = eval.Command{Subcommands: "run *", Valued: "-e -f -v -c"}
 	case "uv":
-		row = eval.Command{Subcommands: "run", Chdir: "--directory", Valued: "-p -w --python --with --with-requirements --project --directory --extra --group --env-file --package"}
+		row = eval.Command{
+			Subcommands: "run",
+			Chdir:       "--directory",
+			Valued:      "-p -w --python --with --with-requirements --project --directory --extra --group --env-file --package",
+		}
 	case "uvx", "dnx":
 		row = eval.Command{Valued: "-p -w --python --with --from"}
 	case "poetry", "pipenv", "pdm", "hatch", "rye", "pixi", "pipx", "op", "doppler", "railway", "infisical":
@@ -67,6 +76,7 @@ func wrappers(name string) (row eval.Command) {
 	default:
 		return row
 	}
-	row.Kind, row.Run = eval.Wrapper, runners.RunWrapped
+	row.Kind = eval.Wrapper
+	row.Run = runners.RunWrapped
 	return row
 }

@@ -53,7 +53,10 @@ func writers(name string) eval.Command {
 	case "dd", "gdd", "dcfldd", "dc3dd":
 		return acting(filetools.Dd)
 	case "sed", "gsed":
-		return eval.Command{Kind: eval.Acts, Run: texttools.Sed, Needs: func(arg string) bool { return mayEditInPlace(arg) || sedscript.MayAct(arg) }}
+		return eval.Command{
+			Kind: eval.Acts, Run: texttools.Sed,
+			Needs: func(arg string) bool { return mayEditInPlace(arg) || sedscript.MayAct(arg) },
+		}
 	case "split", "gsplit":
 		return acting(filetools.Split)
 	case "patch", "gpatch":
@@ -79,7 +82,10 @@ func archivers(name string) eval.Command {
 	case "7z", "7za", "7zz", "7zr":
 		return acting(filetools.SevenZip)
 	case "gzip", "gunzip", "pigz", "unpigz", "bzip2", "bunzip2", "xz", "unxz", "zstd", "unzstd", "lz4", "brotli":
-		return eval.Command{Kind: eval.Acts, Run: filetools.Compress, Needs: func(arg string) bool { return arg == "--force" || hasShortOption(arg, "f") }}
+		return eval.Command{
+			Kind: eval.Acts, Run: filetools.Compress,
+			Needs: func(arg string) bool { return arg == "--force" || hasShortOption(arg, "f") },
+		}
 	}
 	return eval.Command{}
 }
@@ -99,13 +105,22 @@ func incidentalWriters(name string) eval.Command {
 	case "osascript":
 		return acting(filetools.Osascript)
 	case "rails", "manage.py", "django-admin":
-		return eval.Command{Kind: eval.Acts, Run: runners.FrameworkConsole, Needs: func(arg string) bool { return wordset.Has("runner r shell", arg) }}
+		return eval.Command{
+			Kind: eval.Acts, Run: runners.FrameworkConsole,
+			Needs: func(arg string) bool { return wordset.Has("runner r shell", arg) },
+		}
 	case "lftp":
 		return acting(runners.Lftp)
 	case "go":
-		return eval.Command{Kind: eval.Acts, Run: runners.GoRun, Needs: func(arg string) bool { return languages.IsGoFile(arg) || runners.NamesListedPackage(arg) }}
+		return eval.Command{
+			Kind: eval.Acts, Run: runners.GoRun,
+			Needs: func(arg string) bool { return languages.IsGoFile(arg) || runners.NamesListedPackage(arg) },
+		}
 	case "php", "java":
-		return eval.Command{Kind: eval.Acts, Run: runners.LaunchListed, Needs: func(arg string) bool { return arg == "-r" || runners.NamesListedProgram(arg) }}
+		return eval.Command{
+			Kind: eval.Acts, Run: runners.LaunchListed,
+			Needs: func(arg string) bool { return arg == "-r" || runners.NamesListedProgram(arg) },
+		}
 	}
 	return eval.Command{}
 }

@@ -1,3 +1,4 @@
+// Package deletewords finds the words for deleting in text that cannot be parsed.
 package deletewords
 
 import (
@@ -9,7 +10,7 @@ func In(code string) bool {
 	var word [16]byte
 	for start := 0; start < len(code); start++ {
 		n := 0
-		for ; start < len(code) && (syntax.IsNameByte(code[start]) || code[start] == '-'); start++ {
+		for ; start < len(code) && isWordByte(code[start]); start++ {
 			word[min(n, len(word)-1)] = syntax.LowerByte(code[start])
 			n++
 		}
@@ -19,6 +20,8 @@ func In(code string) bool {
 	}
 	return false
 }
+
+func isWordByte(c byte) bool { return syntax.IsNameByte(c) || c == '-' }
 
 func isDeleteWord(word string) bool {
 	switch word {

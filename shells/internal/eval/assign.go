@@ -53,7 +53,8 @@ func withoutKeys(words []syntax.Word) []syntax.Word {
 	for i, word := range words {
 		for n, part := range word.Parts {
 			literal, isLiteral := part.(*syntax.Literal)
-			if n == 0 && (!isLiteral || literal.Quoted || !strings.HasPrefix(literal.Text, "[")) {
+			isNoKey := !isLiteral || literal.Quoted || !strings.HasPrefix(literal.Text, "[")
+			if n == 0 && isNoKey {
 				break
 			}
 			if !isLiteral || literal.Quoted {
@@ -88,7 +89,9 @@ func (e *Evaluator) appended(old, more sym.Value, asElements bool) (v sym.Value)
 
 // declare runs export, local and their like. They succeed even when a substitution in them fails.
 func (e *Evaluator) declare(builtin string, words []syntax.Word, s *flow.State) flow.Outcome {
-	exported, local, reference := builtin == "export", builtin != "export" && builtin != "readonly", false
+	exported := builtin == "export"
+	local := builtin != "export" && builtin != "readonly"
+	reference := false
 	declared := func(name string) {
 		if local {
 			e.MakeLocal(name)
@@ -108,7 +111,8 @@ func (e *Evaluator) declare(builtin string, words []syntax.Word, s *flow.State) 
 		}
 		x := e.Expansion(s)
 		args := x.words([]syntax.Word{word}).Members()
-		if s = x.State; s == nil {
+		s = x.State
+		if s == nil {
 			break
 		}
 		for _, arg := range args {

@@ -76,7 +76,8 @@ func cutAtBraces(parts []syntax.Part) (cut []syntax.Part) {
 				n = len(rest)
 			}
 			n = max(n, 1)
-			cut, rest = append(cut, &syntax.Literal{Text: rest[:n]}), rest[n:]
+			cut = append(cut, &syntax.Literal{Text: rest[:n]})
+			rest = rest[n:]
 		}
 	}
 	return cut
@@ -120,7 +121,8 @@ func (x *Expansion) firstBrace(word []syntax.Part) (start, end int, choices [][]
 				depth--
 			case ",":
 				if depth == 1 {
-					choices, from = append(choices, word[from:end]), end+1
+					choices = append(choices, word[from:end])
+					from = end + 1
 				}
 			}
 			if depth == 0 {
@@ -134,7 +136,8 @@ func (x *Expansion) firstBrace(word []syntax.Part) (start, end int, choices [][]
 		case choices != nil:
 			return start, end, append(choices, word[from:end])
 		case end == start+2:
-			if choices = sequence(unquotedText(word[from])); choices != nil {
+			choices = sequence(unquotedText(word[from]))
+			if choices != nil {
 				return start, end, choices
 			}
 		}
@@ -159,7 +162,8 @@ func sequence(spec string) (choices [][]syntax.Part) {
 	}
 	letters := isLetter(bounds[0]) && isLetter(bounds[1])
 	if letters {
-		first, last = int64(bounds[0][0]), int64(bounds[1][0])
+		first = int64(bounds[0][0])
+		last = int64(bounds[1][0])
 	} else if err1 != nil || err2 != nil {
 		return nil
 	}

@@ -43,7 +43,8 @@ func (e *Evaluator) runCall(n *syntax.Call, s *flow.State) (o flow.Outcome) {
 	for _, argv := range argvs {
 		o = e.Merge(o, e.runShellCommand(argv, inner))
 	}
-	if name, _ := n.Words[0].Bare(); name == "[" || name == "test" || len(n.Words) > 1 && n.Words[1].Whole {
+	isDoubleBracket := len(n.Words) > 1 && n.Words[1].Whole
+	if name, _ := n.Words[0].Bare(); name == "[" || name == "test" || isDoubleBracket {
 		o = e.learnFromTest(n.Words[1:], o)
 	}
 	if assigned == nil {
@@ -117,7 +118,8 @@ func (e *Evaluator) ProgramName(program sym.Text) (string, bool) {
 	typed, known := program.Known()
 	if !known {
 		parts := program.Split(e.Separators())
-		if typed, known = parts[len(parts)-1].Known(); !known || len(parts) == 1 {
+		typed, known = parts[len(parts)-1].Known()
+		if !known || len(parts) == 1 {
 			return "", false
 		}
 	}
@@ -128,6 +130,7 @@ func (e *Evaluator) ProgramName(program sym.Text) (string, bool) {
 	return TrimProgramSuffix(name), true
 }
 
+// TrimProgramSuffix drops what Windows adds to a program's name.
 func TrimProgramSuffix(name string) string {
 	for _, suffix := range [...]string{".exe", ".cmd", ".com"} {
 		name = strings.TrimSuffix(name, suffix)
@@ -144,6 +147,7 @@ func (e *Evaluator) mayBeScript(program sym.Text, row Command) bool {
 	return strings.ContainsAny(typed, e.Separators())
 }
 
+// UnknownProgram is the handler of a program that is not followed. It may fail, make files and print anything.
 func UnknownProgram(e *Evaluator, c Call) flow.Outcome {
 	s := c.State
 	if !s.MayHaveMadeFiles {
@@ -156,7 +160,9 @@ func UnknownProgram(e *Evaluator, c Call) flow.Outcome {
 func (e *Evaluator) runUnknownProgram(argv sym.List, s *flow.State) flow.Outcome {
 	e.NoteUnreadCall(s, argv[1:])
 	flags := getopt.Read(argv[1:], "")
-	if flags.Has("-r -R --recursive") && flags.Has("-f --force") && flags.Only("-r -R -f -v -d -i -I --recursive --force --verbose --no-preserve-root") && !argv[0].MayBeEmpty() {
+	const optionsOfRm = "-r -R -f -v -d -i -I --recursive --force --verbose --no-preserve-root"
+	looksLikeRm := flags.Has("-r -R --recursive") && flags.Has("-f --force") && flags.Only(optionsOfRm)
+	if looksLikeRm && !argv[0].MayBeEmpty() {
 		e.Unreadable("rm", "`"+argv[0].String()+"` is not known, and is given the options of rm")
 	} else if rest := argv[1:]; argv[0].MayBeEmpty() && len(rest) > 0 {
 		if strings.HasPrefix(rest[0].Lead(), "-") {
@@ -181,7 +187,9 @@ func (e *Evaluator) ReaderFor(s *flow.State) func(typed string) (string, bool) {
 }
 
 func (e *Evaluator) emitRun(c Call) {
-	s, elsewhere, readFile := c.State, e.Container != nil, e.ReaderFor(c.State)
+	s := c.State
+	elsewhere := e.Container != nil
+	readFile := e.ReaderFor(c.State)
 	piped := map[string]string{} // what each <(...) prints, under the name that the shell gives it
 	c.Args = sym.Value{c.Args}.Each(func(t sym.Text) sym.Text {
 		if last := len(t) - 1; last >= 0 && track.PipedFileOf(t[last:]) != nil {
@@ -221,7 +229,8 @@ func (e *Evaluator) Invocations(c Call) (calls []*shells.Invocation) {
 // RunWithPairs runs a command that may start with NAME=value words.
 func (e *Evaluator) RunWithPairs(argv sym.List, s *flow.State) flow.Outcome {
 	for isPair := true; isPair && len(argv) > 0 && s != nil; {
-		if s, isPair = e.ExportPair(s, argv[0]); isPair {
+		s, isPair = e.ExportPair(s, argv[0])
+		if isPair {
 			argv = argv[1:]
 		}
 	}

@@ -28,7 +28,9 @@ func (e *Evaluator) runCase(n *syntax.Case, s *flow.State) (o flow.Outcome) {
 			})
 		}
 		ran := e.Run(arm.Body, entered)
-		if o, fallen = e.Merge(o, ran), nil; arm.FallsThrough {
+		o = e.Merge(o, ran)
+		fallen = nil
+		if arm.FallsThrough {
 			fallen = e.Settle(ran)
 		}
 	}
@@ -62,11 +64,13 @@ func (e *Evaluator) MatchesAny(subject sym.Text, patterns sym.List) (mayMatch, m
 		switch {
 		case known && e.Spend(len(name)/256):
 			matches := pattern.Match(p.Pattern(), name)
-			mayMatch, mayNot = mayMatch || matches, mayNot || !matches || !exact
+			mayMatch = mayMatch || matches
+			mayNot = mayNot || !matches || !exact
 		case exact && p.Pattern() == "*":
 			mayMatch = true
 		case len(p) == 0:
-			mayMatch, mayNot = mayMatch || subject.MayBeEmpty(), true
+			mayMatch = mayMatch || subject.MayBeEmpty()
+			mayNot = true
 		default:
 			mayMatch, mayNot = true, true
 		}

@@ -174,14 +174,16 @@ func (e *Evaluator) runPipe(n *syntax.Pipe, s *flow.State) flow.Outcome {
 	defer func() { e.Stdin = outer }()
 	last := len(n.Stages) - 1
 	stage := func(i int, s *flow.State) flow.Outcome {
-		if e.Dialect == shells.Bash || e.Dialect == shells.Cmd || e.Dialect == shells.Zsh && i < last {
+		isEarlyInZsh := e.Dialect == shells.Zsh && i < last
+		if e.Dialect == shells.Bash || e.Dialect == shells.Cmd || isEarlyInZsh {
 			return e.Subshell(s, func(s *flow.State) flow.Outcome { return e.test(n.Stages[i], s) })
 		}
 		return e.Run(n.Stages[i], s)
 	}
 	for i := range last {
 		o, printed := e.Capture(s, func(s *flow.State) flow.Outcome { return stage(i, s) })
-		s, e.Stdin = e.Settle(o), printed.OK.Or(printed.Failed)
+		s = e.Settle(o)
+		e.Stdin = printed.OK.Or(printed.Failed)
 	}
 	if s == nil {
 		return flow.Outcome{}

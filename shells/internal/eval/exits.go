@@ -19,7 +19,8 @@ func (e *Evaluator) Subshell(s *flow.State, run func(*flow.State) flow.Outcome) 
 	if s == nil {
 		return flow.Outcome{}
 	}
-	outer, ended := e.SaveContext(), &Exits{}
+	outer := e.SaveContext()
+	ended := &Exits{}
 	e.Exits, e.loop = ended, nil
 	if e.Frame != nil {
 		e.Frame = &Frame{returned: &ended.Outcome}
@@ -44,7 +45,8 @@ func (e *Evaluator) Subshell(s *flow.State, run func(*flow.State) flow.Outcome) 
 
 // runTraps runs each handler as if its signal may have come, since that cannot be known.
 func (e *Evaluator) runTraps(s *flow.State) *flow.State {
-	outer, traps := e.SaveContext(), s.Traps
+	outer := e.SaveContext()
+	traps := s.Traps
 	if traps == nil {
 		return s
 	}
@@ -88,7 +90,8 @@ func Status(s *flow.State, args sym.List) flow.Outcome {
 
 // runTry takes it that Body may throw before its first step or after its last.
 func (e *Evaluator) runTry(n *syntax.Try, s *flow.State) flow.Outcome {
-	outer, left := e.SaveContext(), &Exits{}
+	outer := e.SaveContext()
+	left := &Exits{}
 	var returned flow.Outcome
 	e.Exits = left
 	if outer.Frame != nil {

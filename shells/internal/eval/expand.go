@@ -42,6 +42,7 @@ type Expansion struct {
 	failures                             []failedSubstitution
 }
 
+// Expansion starts to expand words in a state.
 func (e *Evaluator) Expansion(s *flow.State) Expansion { return Expansion{Evaluator: e, State: s} }
 
 // chunk is a piece of a word on its way to becoming fields.
@@ -61,7 +62,8 @@ func (x *Expansion) words(words []syntax.Word) sym.Value {
 			continue
 		}
 		fields := x.word(word)
-		if argv = argv.FollowedBy(fields); len(fields) > 0 && !x.Spend(len(fields[0])/2) {
+		argv = argv.FollowedBy(fields)
+		if len(fields) > 0 && !x.Spend(len(fields[0])/2) {
 			x.State = nil
 		}
 	}
@@ -74,7 +76,8 @@ func (x *Expansion) fixedWord(word syntax.Word) (sym.Text, bool) {
 		return nil, false
 	}
 	l, ok := word.Parts[0].(*syntax.Literal)
-	if !ok || !l.Quoted && strings.ContainsAny(l.Text, "*?[{~(^") {
+	needsExpansion := !ok || !l.Quoted && strings.ContainsAny(l.Text, "*?[{~(^")
+	if needsExpansion {
 		return nil, false
 	}
 	return x.Decode(l.Text), true
@@ -186,7 +189,8 @@ func (x *Expansion) partChunks(part syntax.Part, first, last bool, room int) [][
 	case *syntax.Param:
 		return x.paramChunks(p, room)
 	case *syntax.Substitution:
-		v, separator := x.substitute(p), "\n"
+		v := x.substitute(p)
+		separator := "\n"
 		if !x.Dialect.IsPOSIX() {
 			separator = " "
 		}

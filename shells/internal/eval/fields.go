@@ -17,10 +17,13 @@ func SplitLikeXargs(line sym.Text) sym.List {
 		for p.Kind == sym.Literal && p.Text != "" {
 			n := max(strings.IndexAny(p.Text+" ", " \t'\"\\"), 1)
 			part := chunk{Piece: sym.Piece{Text: p.Text[:n], Flags: p.Flags}}
-			switch c := p.Text[0]; {
-			case c == quote, quote == 0 && (c == '\'' || c == '"'):
+			c := p.Text[0]
+			opensQuote := quote == 0 && (c == '\'' || c == '"')
+			isBlank := c == ' ' || c == '\t'
+			switch {
+			case c == quote, opensQuote:
 				quote ^= c
-			case quote == 0 && (c == ' ' || c == '\t'):
+			case quote == 0 && isBlank:
 				f.end()
 			case quote == 0 && c == '\\' && len(p.Text) > 1:
 				part.Text, n = p.Text[1:2], 2
@@ -80,7 +83,8 @@ type splitter struct {
 }
 
 func (f *splitter) add(c chunk) {
-	if c.Flags &^= sym.Unquoted; c.Kind == sym.Hole && !c.holds {
+	c.Flags &^= sym.Unquoted
+	if c.Kind == sym.Hole && !c.holds {
 		c.Flags |= sym.Unquoted
 	}
 	f.current = append(f.current, c)
@@ -91,7 +95,9 @@ func (f *splitter) end() {
 	if f.started {
 		f.fields = append(f.fields, assemble(f.current))
 	}
-	f.current, f.started, f.afterSpace = f.current[:0], false, false
+	f.current = f.current[:0]
+	f.started = false
+	f.afterSpace = false
 }
 
 func (f *splitter) split(c chunk) {
@@ -132,7 +138,8 @@ func assemble(chunks []chunk) (t sym.Text) {
 			}
 			run.Text = joined.String()
 		}
-		if i = end; run.globs {
+		i = end
+		if run.globs {
 			t = t.WithWildcards(run.Piece)
 		} else {
 			t = t.With(run.Piece)
@@ -149,10 +156,11 @@ func withoutQualifiers(field sym.Text) sym.Text {
 	}
 	end := field[last]
 	open := strings.LastIndexByte(end.Text, '(')
+	isInsideWildcard := end.Kind == sym.Wildcard && open != 1
 	switch {
 	case strings.HasPrefix(end.Text, "!("):
 		return field
-	case !strings.HasSuffix(end.Text, ")") || open < 0 || end.Kind == sym.Wildcard && open != 1:
+	case !strings.HasSuffix(end.Text, ")") || open < 0 || isInsideWildcard:
 		return field
 	case !strings.Contains(end.Text[open:], "|"):
 		end.Text = end.Text[:open]

@@ -27,17 +27,20 @@ func (e *Evaluator) learnFromPrefixTest(words []syntax.Word, o flow.Outcome) flo
 	if len(words) < 3 || e.Settle(o) == nil {
 		return o
 	}
-	cut, other := lastParam(words[0]), words[2]
+	cut := lastParam(words[0])
+	other := words[2]
 	if cut == nil || cut.Op == syntax.Plain {
-		cut, other = lastParam(words[2]), words[0]
+		cut = lastParam(words[2])
+		other = words[0]
 	}
 	if cut == nil {
 		return o
 	}
 	prefix, holdsIfEqual := other, true
+	trimsPrefix := cut.Op == syntax.TrimPrefix || cut.Op == syntax.TrimLongPrefix
 	switch whole := lastParam(other); {
 	case cut.Op == syntax.Slice && strings.HasPrefix(cut.Arg.Fixed(), "0:"):
-	case (cut.Op == syntax.TrimPrefix || cut.Op == syntax.TrimLongPrefix) && whole != nil && whole.Name == cut.Name:
+	case trimsPrefix && whole != nil && whole.Name == cut.Name:
 		prefix, holdsIfEqual = cut.Arg, false
 	default:
 		return o
@@ -82,11 +85,13 @@ func (e *Evaluator) learnFromTest(words []syntax.Word, o flow.Outcome) flow.Outc
 		if p == nil || !readsWholeVariable(p) {
 			continue
 		}
-		before, after := wordAt(i-1), wordAt(i+1)
+		before := wordAt(i - 1)
+		after := wordAt(i + 1)
 		comparedWithEmpty := wordAt(i+2) == "" || len(word.Parts) > 1
 		setOnSuccess := true
+		isEquality := after == "=" || after == "=="
 		switch {
-		case before == "-z", (after == "=" || after == "==") && comparedWithEmpty:
+		case before == "-z", isEquality && comparedWithEmpty:
 			setOnSuccess = false
 		case after == "!=" && comparedWithEmpty:
 		case len(word.Parts) > 1:

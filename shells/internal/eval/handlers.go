@@ -14,6 +14,7 @@ type Call struct {
 	State *flow.State
 }
 
+// Handler does what a program would, as far as that matters: it emits its effects, and returns the states that it leaves.
 type Handler func(e *Evaluator, c Call) flow.Outcome
 
 // Command is a row of the command table.
@@ -38,6 +39,7 @@ type Command struct {
 // CommandKind tells the prefilter which programs it may pass without reading their arguments.
 type CommandKind uint8
 
+// The kinds of command. A Wrapper has the effects of the program that it starts.
 const (
 	StateOnly CommandKind = iota // it has no effect itself, though it may print or change what later commands do
 	Acts

@@ -35,10 +35,12 @@ func (e *Evaluator) inLoop(run func() *flow.State) flow.Outcome {
 
 func (e *Evaluator) round(body syntax.Node, s *flow.State) *flow.State {
 	s = e.Settle(e.Run(body, s))
-	s, e.loop.continued = e.Join(s, e.loop.continued), nil
+	s = e.Join(s, e.loop.continued)
+	e.loop.continued = nil
 	return s
 }
 
+// LeaveLoop is break or continue, out of this many loops. Outside a loop it does nothing.
 func (e *Evaluator) LeaveLoop(s *flow.State, levels int, breaks bool) flow.Outcome {
 	l := e.loop
 	if l == nil {
@@ -95,7 +97,8 @@ func leadingRead(cond syntax.Node) *syntax.Call {
 
 // runReadLoop goes through the lines of its input as a for loop would, so that a search among them stays one item.
 func (e *Evaluator) runReadLoop(n *syntax.Loop, read *syntax.Call, s *flow.State) flow.Outcome {
-	outer, lines := e.Stdin, e.InputItems(s, "\n\x00")
+	outer := e.Stdin
+	lines := e.InputItems(s, "\n\x00")
 	o := e.inLoop(func() *flow.State {
 		return e.EachItem(lines, s, func(line sym.Text, s *flow.State) *flow.State {
 			e.Stdin = sym.One(line.NotEmpty())
@@ -130,7 +133,8 @@ func (e *Evaluator) EachItem(items sym.List, s *flow.State, body func(sym.Text, 
 		if s == nil || !e.Spend(1) {
 			return nil
 		}
-		stepsBefore, effectsBefore := e.Steps, len(e.Effects)
+		stepsBefore := e.Steps
+		effectsBefore := len(e.Effects)
 		switch {
 		case item.IsMany():
 			s = e.eachMatch(item, s, body)
@@ -178,17 +182,21 @@ func (e *Evaluator) restInOneRound(items sym.List, s *flow.State, body func(sym.
 // eachMatch first runs body on the wildcard as a whole. If that needed names, it starts over with each match, and for
 // an unfiltered one also with an arbitrary name, which shows whether the loop empties the folder.
 func (e *Evaluator) eachMatch(item sym.Text, s *flow.State, body func(sym.Text, *flow.State) *flow.State) *flow.State {
-	outer, before, stepsBefore := e.NeededNames, len(e.Effects), e.Steps
+	outer := e.NeededNames
+	before := len(e.Effects)
+	stepsBefore := e.Steps
 	e.NeededNames = false
 	defer func() { e.NeededNames = e.NeededNames || outer }()
 	whole := e.Join(s, body(item, s))
-	if !e.NeededNames || len(e.Effects) == before && !e.Captured {
+	didNothing := len(e.Effects) == before && !e.Captured
+	if !e.NeededNames || didNothing {
 		return whole
 	}
 	affordable := e.Steps / 4 / (1 + stepsBefore - e.Steps)
 	members, complete := e.Matches(s, item, min(track.MaxMembers, affordable))
 	unfiltered := e.IsUnfiltered(s, item)
-	if !unfiltered && (!complete || len(members) == 0) {
+	hasNoNames := !complete || len(members) == 0
+	if !unfiltered && hasNoNames {
 		return whole
 	}
 	e.Effects = e.Effects[:before]
@@ -200,7 +208,8 @@ func (e *Evaluator) eachMatch(item sym.Text, s *flow.State, body func(sym.Text, 
 }
 
 func needsEachName(effect shells.Effect) bool {
-	return effect.Kind != shells.Overwrite && effect.Kind != shells.Change || effect.Target.Path == ""
+	isNoWrite := effect.Kind != shells.Overwrite && effect.Kind != shells.Change
+	return isNoWrite || effect.Target.Path == ""
 }
 
 func isNumber(t sym.Text) bool {

@@ -16,7 +16,9 @@ func (e *Evaluator) runSource(dialect shells.Dialect, source string, s *flow.Sta
 		return flow.Outcome{}
 	}
 	outer, span := e.Origin, e.Span
-	e.Dialect, e.Source, e.Span = dialect, source, syntax.Span{End: len(source)}
+	e.Dialect = dialect
+	e.Source = source
+	e.Span = syntax.Span{End: len(source)}
 	var o flow.Outcome
 	if dialect.IsPOSIX() {
 		o = e.Run(posix.Parse(source, dialect == shells.Zsh), s)
@@ -61,6 +63,7 @@ func (e *Evaluator) InChild(argv sym.List, s *flow.State, run func(*flow.State) 
 	})
 }
 
+// RunShellText is sh -c and its like. The arguments start with $0.
 func (e *Evaluator) RunShellText(dialect shells.Dialect, code sym.Text, argv sym.List, s *flow.State) flow.Outcome {
 	return e.InChild(argv, s, func(s *flow.State) flow.Outcome { return e.RunText(dialect, code, s) })
 }

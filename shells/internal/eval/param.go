@@ -33,7 +33,8 @@ func (x *Expansion) paramChunks(p *syntax.Param, room int) [][]chunk {
 	} else if p.Op == syntax.Alternate && mayBeAbsent {
 		variants = [][]chunk{{{holds: p.Quoted}}}
 	}
-	if p.Op == syntax.Default && mayBeAbsent || p.Op == syntax.Alternate && present != nil {
+	takesWord := p.Op == syntax.Default && mayBeAbsent || p.Op == syntax.Alternate && present != nil
+	if takesWord {
 		for _, chunks := range x.chunks(p.Arg.Parts) {
 			for i := range chunks {
 				chunks[i].splits = chunks[i].splits || splits && chunks[i].globs
@@ -41,7 +42,8 @@ func (x *Expansion) paramChunks(p *syntax.Param, room int) [][]chunk {
 			variants = append(variants, append(chunks, chunk{holds: p.Quoted}))
 		}
 	}
-	if len(variants) == 0 || len(variants) > 2*sym.MaxAlternatives || room == 0 && len(variants) > 1 {
+	hasNoRoom := room == 0 && len(variants) > 1
+	if len(variants) == 0 || len(variants) > 2*sym.MaxAlternatives || hasNoRoom {
 		return spread(sym.One(sym.Unknown(x.SourceOf(p.Span))), model, 1)
 	}
 	return variants
@@ -52,8 +54,9 @@ func (x *Expansion) presence(p *syntax.Param) (present sym.Value, mayBeAbsent bo
 	v, _ := x.State.Vars.Get(x.VariableName(p.Name))
 	for _, l := range x.selected(p) {
 		t := l.Join("")
+		countsAsUnset := len(t) == 0 && p.Colon
 		switch {
-		case len(l) == 0 || v.Removed || len(t) == 0 && p.Colon:
+		case len(l) == 0 || v.Removed || countsAsUnset:
 			mayBeAbsent = true
 		case t.Flagged(sym.Unset) && len(t) == 1:
 			mayBeAbsent = true
@@ -61,7 +64,8 @@ func (x *Expansion) presence(p *syntax.Param) (present sym.Value, mayBeAbsent bo
 				present = present.Or(sym.One(t.NotEmpty()))
 			}
 		case p.Colon && t.MayBeEmpty():
-			present, mayBeAbsent = present.Or(sym.One(t.NotEmpty())), true
+			present = present.Or(sym.One(t.NotEmpty()))
+			mayBeAbsent = true
 		default:
 			present = present.Or(sym.Value{l})
 		}
@@ -97,7 +101,8 @@ func (x *Expansion) param(p *syntax.Param) sym.Value {
 	}
 	v := x.selected(p)
 	if x.State != nil && x.State.Options&flow.ExitOnUnset != 0 {
-		if v = x.requireSet(p, v); v == nil {
+		v = x.requireSet(p, v)
+		if v == nil {
 			return nil
 		}
 	}
@@ -168,7 +173,8 @@ func (x *Expansion) operate(p *syntax.Param, v sym.Value) (out sym.Value) {
 func sliceBounds(spec string, length int) (from, to int, ok bool) {
 	offset, size, hasSize := strings.Cut(spec, ":")
 	from, err := strconv.Atoi(strings.Trim(offset, " ()"))
-	if err != nil && offset != "" || spec == "" {
+	isNoNumber := err != nil && offset != ""
+	if isNoNumber || spec == "" {
 		return 0, 0, false
 	}
 	if from < 0 {

@@ -76,7 +76,8 @@ func (x *Expansion) editPartly(p *syntax.Param, t, arg sym.Text) sym.Text {
 	case p.Op == syntax.TrimSuffix && arg.Pattern() == "/*" && !t.MayBeEmpty():
 		return x.DirName(t)
 	case t.IsMany():
-		if x.NeededNames = true; trimsEnd {
+		x.NeededNames = true
+		if trimsEnd {
 			return x.DerivedBeside(t)
 		}
 		return track.DerivedName()
@@ -106,7 +107,8 @@ func prefixLength(glob, subject string, longest bool) int {
 		if longest {
 			i = len(subject) - i
 		}
-		if (i == len(subject) || utf8.RuneStart(subject[i])) && pattern.Match(glob, subject[:i]) {
+		isBetweenLetters := i == len(subject) || utf8.RuneStart(subject[i])
+		if isBetweenLetters && pattern.Match(glob, subject[:i]) {
 			return i
 		}
 	}
@@ -118,7 +120,8 @@ func suffixStart(glob, subject string, longest bool) int {
 		if !longest {
 			i = len(subject) - i
 		}
-		if (i == len(subject) || utf8.RuneStart(subject[i])) && pattern.Match(glob, subject[i:]) {
+		isBetweenLetters := i == len(subject) || utf8.RuneStart(subject[i])
+		if isBetweenLetters && pattern.Match(glob, subject[i:]) {
 			return i
 		}
 	}
@@ -132,8 +135,10 @@ func replaceMatches(glob, subject, replacement string, all bool) string {
 		if n <= 0 {
 			_, n = utf8.DecodeRuneInString(subject)
 			out.WriteString(subject[:n])
-		} else if out.WriteString(replacement); !all {
-			return out.String() + subject[n:]
+		} else if all {
+			out.WriteString(replacement)
+		} else {
+			return out.String() + replacement + subject[n:]
 		}
 		subject = subject[n:]
 	}

@@ -45,10 +45,11 @@ func (x *Expansion) selected(p *syntax.Param) sym.Value {
 		return sym.Element(x.State.Args, n-1)
 	}
 	v := x.variable(p.Name)
+	isWholeInZsh := p.Index == nil && x.Dialect == shells.Zsh
 	switch {
 	case selectsAll(p) && p.Index != nil:
 		return noneIfUnset(v)
-	case selectsAll(p) || p.Index == nil && x.Dialect == shells.Zsh:
+	case selectsAll(p) || isWholeInZsh:
 		return v
 	case p.Index == nil:
 		return sym.Element(v, 0)
@@ -105,10 +106,16 @@ func (x *Expansion) variable(name string) sym.Value {
 // count is $#, which is only some number if a wildcard or an unknown word is among them.
 func count(v sym.Value) (counts sym.Value) {
 	for _, l := range v {
-		if slices.ContainsFunc(l, func(t sym.Text) bool { return t.IsMany() || len(t) > 0 && t.MayBeEmpty() }) {
+		if slices.ContainsFunc(l, mayBeAnyCount) {
 			return sym.One(sym.Number())
 		}
 		counts = counts.Or(sym.One(sym.Plain(strconv.Itoa(len(l)))))
 	}
 	return counts
+}
+
+// mayBeAnyCount reports whether a word may stand for no argument, or for several.
+func mayBeAnyCount(word sym.Text) bool {
+	mayVanish := len(word) > 0 && word.MayBeEmpty()
+	return mayVanish || word.IsMany()
 }

@@ -10,6 +10,7 @@ import (
 	"rmguard/shells/paths"
 )
 
+// WithDelayedExpansion turns cmd's expansion of !NAME! on or off.
 func WithDelayedExpansion(s *flow.State, on bool) *flow.State {
 	return s.Remember(flow.DelayedExpansion, sym.One(sym.Boolean(on, !on)))
 }
@@ -23,7 +24,9 @@ func (e *Evaluator) expandMarks(source string, mark byte, expand func(rest strin
 			continue
 		}
 		if v, n := expand(source[i+1:]); v != nil && e.Spend(1+v[0].First().Size()/256) {
-			parts, source, i = append(parts, sym.One(e.Decode(source[:i])), v), source[i+1+n:], -1
+			parts = append(parts, sym.One(e.Decode(source[:i])), v)
+			source = source[i+1+n:]
+			i = -1
 		}
 	}
 	return sym.Concatenated(append(parts, sym.One(e.Decode(source)))...)
@@ -136,10 +139,11 @@ func (e *Evaluator) modified(s *flow.State, v sym.Value, modifiers string) sym.V
 	has := func(letters string) bool { return strings.ContainsAny(modifiers, letters) }
 	return v.FlatMap(func(t sym.Text) sym.Value { return e.FullPath(s, e.LocalPath(t)) }).Each(func(path sym.Text) (out sym.Text) {
 		stem, extension := track.SplitExtension(e.LastName(path))
+		asksForAll := has("p") && has("n") && has("x")
 		switch {
 		case has("atz"):
 			return sym.Number()
-		case !has("dpnx") || has("p") && has("n") && has("x"):
+		case !has("dpnx") || asksForAll:
 			return path
 		case has("p"):
 			out = sym.Concat(e.DirName(path).TrimRight(e.Separators()), sym.Plain(e.Separators()[len(e.Separators())-1:]))

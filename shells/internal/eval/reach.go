@@ -39,7 +39,8 @@ func (e *Evaluator) noteCall(program sym.Text, c Call) {
 func (e *Evaluator) isInstalled(program sym.Text) bool {
 	typed, known := program.Known()
 	folder := typed[:strings.LastIndexAny(typed, e.Separators())+1]
-	return known && (folder == "" || wordset.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", folder))
+	isOnSystemPath := folder == "" || wordset.Has("/bin/ /usr/bin/ /usr/local/bin/ /opt/homebrew/bin/", folder)
+	return known && isOnSystemPath
 }
 
 // keepsReading reports whether the command has set no variable that changes what a known program does.
@@ -54,6 +55,7 @@ func keepsReading(s *flow.State) bool {
 	return keeps
 }
 
+// OnlyReads reports whether a call certainly writes no file and starts nothing.
 func OnlyReads(name string, args sym.List) bool {
 	reader := readers.Start(name)
 	for _, arg := range args {

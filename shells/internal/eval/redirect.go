@@ -31,14 +31,17 @@ func (e *Evaluator) runRedirected(n *syntax.Redirected, s *flow.State) flow.Outc
 			for _, file := range files { // an earlier one is opened too
 				x.State = e.Write(x.State, file, nil, appends)
 			}
-			e.Captured, files, appends = false, target.Members(), r.Op == syntax.AppendFile
+			e.Captured = false
+			files = target.Members()
+			appends = r.Op == syntax.AppendFile
 		default:
 			for _, file := range target.Members() {
 				x.State = e.Write(x.State, file, sym.Unknown("its output"), r.Op == syntax.AppendFile)
 			}
 		}
 	}
-	if len(files) == 0 || len(files) == 1 && track.IsSink(files[0]) {
+	isDiscarded := len(files) == 1 && track.IsSink(files[0])
+	if len(files) == 0 || isDiscarded {
 		return e.Run(n.Body, x.State)
 	}
 

@@ -20,6 +20,7 @@ type Batch struct {
 	IsFile  bool
 }
 
+// Find returns the statement that has a label, or -1.
 func (b *Batch) Find(label string) int {
 	label = strings.ToLower(strings.TrimPrefix(label, ":"))
 	return slices.IndexFunc(b.Statements, func(s cmdexe.Statement) bool { return s.Label == label && label != "" })
@@ -48,11 +49,14 @@ type Context struct {
 	Scope
 }
 
-// SaveContext returns what restoreContext puts back.
+// SaveContext returns what RestoreContext puts back.
 func (e *Evaluator) SaveContext() Context { return Context{e.Setting, e.Scope} }
 
 // RestoreContext undoes what a node has changed for the nodes inside it.
-func (e *Evaluator) RestoreContext(saved Context) { e.Setting, e.Scope = saved.Setting, saved.Scope }
+func (e *Evaluator) RestoreContext(saved Context) {
+	e.Setting = saved.Setting
+	e.Scope = saved.Scope
+}
 
 // ActiveCall is a function that is running.
 type ActiveCall struct {

@@ -39,8 +39,11 @@ func (e *Evaluator) FromDisk(path string, line int, s *flow.State, run func() fl
 	if e.scripts == maxScriptDepth || budget <= 0 || e.Steps < 0 {
 		return UnknownProgram(e, Call{State: s}), false
 	}
-	outer, steps := e.SaveContext(), e.Steps
-	e.Script, e.Line, e.Steps = path, line, budget
+	outer := e.SaveContext()
+	steps := e.Steps
+	e.Script = path
+	e.Line = line
+	e.Steps = budget
 	e.scripts++
 	o = run()
 	finished = e.Steps >= 0

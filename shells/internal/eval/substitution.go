@@ -43,7 +43,8 @@ func (x *Expansion) substitute(p *syntax.Substitution) sym.Value {
 	if o.Failed == nil {
 		x.failures = append(x.failures, failedSubstitution{p, o.OK, printed.OK})
 	} else {
-		x.failures, x.mayFail = append(x.failures, failedSubstitution{p, o.Failed, printed.Failed}), true
+		x.failures = append(x.failures, failedSubstitution{p, o.Failed, printed.Failed})
+		x.mayFail = true
 	}
 	return printed.OK
 }
@@ -55,7 +56,7 @@ func (x *Expansion) arithmetic(p *syntax.Arithmetic) {
 		return
 	}
 	for _, name := range strings.FieldsFunc(source, func(r rune) bool { return r >= 0x80 || !syntax.IsNameByte(byte(r)) }) {
-		if x.State != nil && (name[0] < '0' || name[0] > '9') {
+		if x.State != nil && !syntax.IsDigit(name[0]) {
 			x.State = x.Set(x.State, name, sym.One(sym.Number()))
 		}
 	}

@@ -45,7 +45,8 @@ func (e *Evaluator) actsWith(program string, args []string) bool {
 		return true
 	case name == "git":
 		line := gitargs.Split(args)
-		return line.Sub != "" && (!gitargs.IsBuiltin(line.Sub) || gitargs.MayDestroy(line.Sub, line.Args))
+		mayAct := !gitargs.IsBuiltin(line.Sub) || gitargs.MayDestroy(line.Sub, line.Args)
+		return line.Sub != "" && mayAct
 	case row.Kind == Acts:
 		return row.Needs == nil || slices.ContainsFunc(args, row.Needs)
 	case e.Dialect.IsPOSIX():
@@ -57,7 +58,8 @@ func (e *Evaluator) actsWith(program string, args []string) bool {
 // writesProtectedName reports a redirection that leaves the working folder, where it could reach a key or a disk.
 func writesProtectedName(word string, next []string) bool {
 	_, target, redirects := strings.Cut(word, ">")
-	if target = strings.TrimLeft(target, ">"); target == "" && len(next) > 0 {
+	target = strings.TrimLeft(target, ">")
+	if target == "" && len(next) > 0 {
 		target = next[0]
 	}
 	isOrdinary := track.IsSink(sym.Plain(target)) || strings.HasPrefix(target, "/tmp/") || strings.IndexAny(target, "/~$.") != 0

@@ -46,7 +46,8 @@ func Extract(e *eval.Evaluator, s *flow.State, x Extraction) {
 		if !x.wants(name) || len(parts) <= x.strip || slices.Contains(parts, "..") {
 			continue
 		}
-		if parts = slices.DeleteFunc(parts[x.strip:], func(part string) bool { return part == "." }); x.flattens {
+		parts = slices.DeleteFunc(parts[x.strip:], func(part string) bool { return part == "." })
+		if x.flattens {
 			parts = parts[max(len(parts)-1, 0):]
 		}
 		for n := range parts {
@@ -73,7 +74,8 @@ const archiveSteps = 2
 
 func listArchive(e *eval.Evaluator, s *flow.State, name sym.Text) (path string, members []string, listed bool) {
 	if len(name) == 0 || name.Is("-") {
-		if name = e.Stdin.Members().First(); len(e.Stdin.Members()) != 1 || len(name) != 1 || !name.Flagged(sym.FileText) {
+		name = e.Stdin.Members().First()
+		if len(e.Stdin.Members()) != 1 || len(name) != 1 || !name.Flagged(sym.FileText) {
 			return "", nil, false
 		}
 		name = sym.Plain(name[0].Text)
@@ -100,7 +102,8 @@ const tarValued = "-f -C -T -X -I -b --file --directory --exclude --files-from -
 
 // Tar is also jar, whose options are modelled on it.
 func Tar(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(withDashes(c.Args), tarValued), c.State
+	o := getopt.Read(withDashes(c.Args), tarValued)
+	s := c.State
 	archive, _ := o.Value("-f --file")
 	dir := sym.Plain(".")
 	for _, next := range o.Values("-C --directory") {
@@ -142,8 +145,10 @@ func withDashes(args sym.List) (dashed sym.List) {
 	args = args[1:]
 	for _, letter := range letters {
 		option := "-" + string(letter)
-		if dashed = append(dashed, sym.Plain(option)); wordset.Has(tarValued, option) && len(args) > 0 {
-			dashed, args = append(dashed, args[0]), args[1:]
+		dashed = append(dashed, sym.Plain(option))
+		if wordset.Has(tarValued, option) && len(args) > 0 {
+			dashed = append(dashed, args[0])
+			args = args[1:]
 		}
 	}
 	return append(dashed, args...)
@@ -153,7 +158,8 @@ func withDashes(args sym.List) (dashed sym.List) {
 func Unzip(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-d -P -x")
 	dir, _ := o.Value("-d")
-	if len(o.Operands) > 0 && (o.Has("-o") || e.Stdin != nil) && !o.Has("-n -l -t -p -c -v -z -Z") {
+	mayReplace := o.Has("-o") || e.Stdin != nil
+	if len(o.Operands) > 0 && mayReplace && !o.Has("-n -l -t -p -c -v -z -Z") {
 		x := Extraction{Archive: o.Operands[0], Dir: track.OrDot(dir), flattens: o.Has("-j")}
 		if !o.Has("-x") {
 			x.members = o.Operands[1:]
@@ -163,6 +169,7 @@ func Unzip(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Zip rewrites its archive, and with -m takes the files away.
 func Zip(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := c.Args
 	if end := args.IndexOf("-x", "-i", "--exclude", "--include"); end >= 0 {
@@ -176,18 +183,22 @@ func Zip(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if !e.BaseName(archive).Contains(".") {
 		archive = sym.Concat(archive, sym.Plain(".zip"))
 	}
-	if e.Affect(c.State, archive, Editing(), true); o.Has("-m --move") {
+	e.Affect(c.State, archive, Editing(), true)
+	if o.Has("-m --move") {
 		moveToArchive(e, c.State, o.Operands[1:])
 	}
 	return eval.UnknownProgram(e, eval.Call{State: e.RecordWrite(c.State, archive, sym.Unknown("the archive"), false)})
 }
 
+// SevenZip is 7z, which replaces files only when it is told not to ask.
 func SevenZip(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-o= -p= -x= -i= -m= -t= -a= -s= -w= -v=")
 	if len(o.Operands) < 2 {
 		return eval.UnknownProgram(e, c)
 	}
-	verb, archive, rest := o.Operands[0].Lead(), o.Operands[1], o.Operands[2:]
+	verb := o.Operands[0].Lead()
+	archive := o.Operands[1]
+	rest := o.Operands[2:]
 	replaces := c.Args.IndexOf("-y", "-aoa") >= 0 && c.Args.IndexOf("-aos", "-aou", "-aot", "-so") < 0
 	switch {
 	case wordset.Has("x e", verb) && replaces:

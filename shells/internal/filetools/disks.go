@@ -30,6 +30,7 @@ func PartitionEditor(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Diskutil is macOS's tool for disks. A RAM disk holds nothing to lose.
 func Diskutil(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	const verbs = "erasedisk erasevolume reformat zerodisk randomdisk secureerase partitiondisk deletevolume deletecontainer " +
 		"deletevolumegroup deletelvg"
@@ -42,15 +43,20 @@ func Diskutil(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// FormatDrive is Windows' format.
 func FormatDrive(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	for _, arg := range c.Args {
-		if lead := arg.Lead(); len(lead) > 1 && lead[1] == ':' && lead[0] != '/' || strings.HasPrefix(lead, `\\`) || arg.Has(sym.Hole) && e.OS == paths.Windows && winargs.SwitchName(arg) == "" {
+		lead := arg.Lead()
+		isDrive := len(lead) > 1 && lead[1] == ':' && lead[0] != '/'
+		mayBeDrive := arg.Has(sym.Hole) && e.OS == paths.Windows && winargs.SwitchName(arg) == ""
+		if isDrive || strings.HasPrefix(lead, `\\`) || mayBeDrive {
 			e.Wipe(arg)
 		}
 	}
 	return eval.UnknownProgram(e, c)
 }
 
+// Diskpart reads its script, since only that says which disk is meant.
 func Diskpart(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	script := e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(c.State, t) }).Members().Join("\n")
 	if len(c.Args) > 1 {

@@ -14,6 +14,7 @@ import (
 const curlValued = "-o -D -c -H -X -d -u -A -b -e -F -m -w -T -x -C -K -E -r -U -Y -y -z --output --output-dir --dump-header --cookie-jar " +
 	"--header --request --data --data-raw --data-binary --user --max-time --retry --connect-timeout --write-out --proto"
 
+// Curl writes the files that its options name.
 func Curl(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(withoutOutFile(e, c), curlValued)
 	files := o.Values("-o --output")

@@ -40,8 +40,10 @@ func rewriteNamed(e *eval.Evaluator, s *flow.State, path sym.Text, names *shells
 	e.AffectFilesBelow(s, path, names, effect)
 }
 
+// Tee writes its input to files, and passes it on.
 func Tee(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, ""), c.State
+	o := getopt.Read(c.Args, "")
+	s := c.State
 	contents := sym.Unknown("its input")
 	if e.Stdin != nil {
 		contents = e.Stdin.Members().Join("\n")
@@ -52,8 +54,10 @@ func Tee(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(e.PrintInput(s))
 }
 
+// Truncate loses a file's contents, unless the size can only grow.
 func Truncate(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-s -r --size --reference"), c.State
+	o := getopt.Read(c.Args, "-s -r --size --reference")
+	s := c.State
 	size, _ := o.Value("-s --size")
 	onlyGrows := strings.IndexAny(size.Lead(), "+>%") == 0
 	for _, name := range o.Operands {
@@ -75,6 +79,7 @@ func ChangeAttributes(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(c.State)
 }
 
+// Dd writes to what of= names, which may be a disk.
 func Dd(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	says := func(key, word string) bool {
 		return slices.ContainsFunc(c.Args, func(arg sym.Text) bool { return strings.HasPrefix(arg.Lead(), key) && arg.Contains(word) })
@@ -92,7 +97,8 @@ func Dd(e *eval.Evaluator, c eval.Call) flow.Outcome {
 // EditInPlace is the -i of sed, Perl and Ruby. With a suffix, each file's backup replaces an earlier one.
 func EditInPlace(e *eval.Evaluator, s *flow.State, files sym.List, suffix sym.Text, follow bool) {
 	for _, name := range files {
-		if e.Affect(s, name, Editing(), follow); len(suffix) > 0 {
+		e.Affect(s, name, Editing(), follow)
+		if len(suffix) > 0 {
 			e.Affect(s, sym.Concat(name, suffix), Placement{}.effect(), false)
 		}
 	}

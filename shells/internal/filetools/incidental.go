@@ -11,6 +11,7 @@ import (
 	"rmguard/shells/internal/sym"
 )
 
+// Cmake follows cmake -E, whose commands stand in for rm, cp, mv and tar.
 func Cmake(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if len(c.Args) < 3 || !c.Args[0].Is("-E") {
 		return eval.UnknownProgram(e, c)
@@ -35,6 +36,7 @@ func Cmake(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// DeleteUser is userdel and deluser, which can remove a home.
 func DeleteUser(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "")
 	if user, known := o.Operands.First().Known(); known && e.Container == nil && o.Has("-r --remove --remove-home --remove-all-files") {
@@ -43,6 +45,7 @@ func DeleteUser(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Gio is GNOME's tool for files.
 func Gio(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	rest := eval.Call{Name: "mv", Args: c.Args[min(1, len(c.Args)):], State: c.State}
 	switch c.Args.First().Lead() {
@@ -82,7 +85,8 @@ func Osascript(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		deletes := strings.Contains(lower, "delete ") || strings.Contains(lower, ".delete(") ||
 			strings.Contains(lower, "move ") && strings.Contains(lower, "trash")
 		for i := 1; i < len(parts); i += 2 {
-			before, literal := strings.ToLower(parts[i-1].String()), parts[i]
+			before := strings.ToLower(parts[i-1].String())
+			literal := parts[i]
 			switch {
 			case strings.HasSuffix(before, "do shell script "):
 				s = e.Join(s, e.Settle(e.RunShellText(shells.Bash, literal, nil, s)))

@@ -94,7 +94,8 @@ func CacheOf(e *eval.Evaluator, s *flow.State, program string) sym.Text {
 func (l listedCall) act() {
 	s := l.call.State
 	for _, dir := range l.texts(l.use.Dirs) {
-		if s = l.Enter(s, dir, false).OK; s == nil {
+		s = l.Enter(s, dir, false).OK
+		if s == nil {
 			return
 		}
 	}
@@ -113,7 +114,8 @@ func (l listedCall) reaches(s *flow.State, path sym.Text) bool {
 	case len(path) == 0, path.Is("-"), track.IsSink(path), isRemote(l.Evaluator, path):
 		return false
 	case l.Path.InProject:
-		places, dirs := l.Locate(s, path, true), l.WorkingFolders(s)
+		places := l.Locate(s, path, true)
+		dirs := l.WorkingFolders(s)
 		return len(places) > 0 && len(dirs) > 0 && places[0].Path != dirs[0] && l.OS.Within(places[0].Path, dirs[0])
 	}
 	// Unlike rm, these programs do not take an empty value for the root, and what is not known may name a remote.

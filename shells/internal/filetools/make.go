@@ -12,7 +12,8 @@ func Mktemp(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-p --suffix")
 	template := o.Operands.First()
 	dir, _ := o.Value("-p --tmpdir")
-	if len(dir) == 0 && (len(template) == 0 || o.Has("-t --tmpdir")) {
+	goesToTemp := len(template) == 0 || o.Has("-t --tmpdir")
+	if len(dir) == 0 && goesToTemp {
 		dir = e.TempFolder(c.State)
 	}
 	suffix, _ := o.Value("--suffix")
@@ -25,7 +26,8 @@ func Mktemp(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // Mkdir records the folder, so that a cd to it is sure to succeed.
 func Mkdir(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-m --mode"), c.State
+	o := getopt.Read(c.Args, "-m --mode")
+	s := c.State
 	for _, dir := range o.Operands {
 		if o.Has("-p --parents") || e.IsFolder(s, e.DirName(dir)) {
 			s = e.MakeFolder(s, dir)

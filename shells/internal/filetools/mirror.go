@@ -20,12 +20,14 @@ const rsyncValued = "-e -f -B -T -M --rsh --exclude --include --filter --exclude
 	"--chmod --chown --rsync-path --link-dest --compare-dest --copy-dest --log-file --bwlimit --port --timeout --max-size --min-size " +
 	"--max-delete --temp-dir --partial-dir --password-file --out-format --info"
 
+// Rsync replaces files as cp does, and with --delete removes what its source lacks.
 func Rsync(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, rsyncValued)
 	if len(o.Operands) < 2 || o.Has("-n --dry-run --list-only") {
 		return eval.UnknownProgram(e, c)
 	}
-	sources, dest := o.Operands[:len(o.Operands)-1], o.Operands[len(o.Operands)-1]
+	sources := o.Operands[:len(o.Operands)-1]
+	dest := o.Operands[len(o.Operands)-1]
 	mirrors := slices.ContainsFunc(o.Flags, func(f getopt.Flag) bool { return f.Name == "--del" || strings.HasPrefix(f.Name, "--delete") })
 	how := Placement{
 		Keeps:       o.Has("--ignore-existing"),
@@ -46,10 +48,11 @@ func Rsync(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		}
 		// With a final slash the source folder's contents go into the destination, and without it the folder itself.
 		isContents := strings.HasSuffix(source.String(), "/") || wordset.Has(". ..", e.BaseName(source).String()) || source.MayBeEmpty()
+		isSurelyContents := isContents && !source.MayBeEmpty()
 		switch {
 		case o.Has("-R --relative"):
 			ReplaceAt(e, c.State, source, sym.Concat(dest, sym.Plain("/"), source), how)
-		case isContents && !source.MayBeEmpty() || o.Has("--files-from"):
+		case isSurelyContents || o.Has("--files-from"):
 			ReplaceAt(e, c.State, source, dest, how)
 		default:
 			replaceAtOrIn(e, c.State, source, dest, how)
@@ -60,7 +63,8 @@ func Rsync(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			mirror(e, c.State, source, sym.Concat(dest, sym.Plain("/"), e.BaseName(source).NotEmpty()), how.filter, false)
 		}
 	}
-	if !isRemote(e, dest) && (len(sources) > 1 || how.IsRecursive) {
+	makesFolder := len(sources) > 1 || how.IsRecursive
+	if !isRemote(e, dest) && makesFolder {
 		c.State = e.MakeFolder(c.State, dest)
 	}
 	return eval.UnknownProgram(e, c)
@@ -82,7 +86,8 @@ func rsyncExcluded(o getopt.Options) (excluded *shells.Filter) {
 // isRemote reports whether rsync reads an operand as host:path.
 func isRemote(e *eval.Evaluator, t sym.Text) bool {
 	host, _, found := strings.Cut(t.String(), ":")
-	return found && !strings.Contains(host, "/") && (len(host) > 1 || e.OS != paths.Windows)
+	isNoDrive := len(host) > 1 || e.OS != paths.Windows
+	return found && !strings.Contains(host, "/") && isNoDrive
 }
 
 // mirror deletes from dest what source lacks, if it passes the filter.
@@ -93,7 +98,8 @@ func mirror(e *eval.Evaluator, s *flow.State, source, dest sym.Text, filter *she
 			return disk.Lstat(e.OS.Join(from[0].Path, relative)).Kind == paths.Absent
 		}})
 	}
-	for _, result := range e.Searches(s, dest, shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: filter.Taken(), FollowLinks: followLinks}, true) {
+	extras := shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: filter.Taken(), FollowLinks: followLinks}
+	for _, result := range e.Searches(s, dest, extras, true) {
 		e.Affect(s, result, shells.Effect{Kind: shells.Delete, Recursive: true}, false)
 	}
 }
@@ -130,6 +136,7 @@ func (w windowsCopy) topOnly(unless string) *shells.Filter {
 	return filters.PassingOver(filters.Kind(paths.Dir))
 }
 
+// Robocopy copies a tree. With /MIR it also removes what its source lacks, through junctions too.
 func Robocopy(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	w := readWindowsCopy(e, c.Args)
 	if len(w.operands) < 2 || w.has("/l /?") {
@@ -157,7 +164,8 @@ func Xcopy(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if len(w.operands) == 0 || w.has("/l /? /t") {
 		return eval.UnknownProgram(e, c)
 	}
-	source, dest := w.operands[0].Globbed(), track.OrDot(w.operands[1:].First())
+	source := w.operands[0].Globbed()
+	dest := track.OrDot(w.operands[1:].First())
 	how := Placement{filter: w.topOnly("/s /e")}
 	switch {
 	case source.Has(sym.Wildcard):

@@ -14,6 +14,7 @@ import (
 
 const patchValued = "-p -d -i -o -r -B -F -D -z -V --strip --directory --input --output --reject-file --prefix --fuzz --suffix"
 
+// Patch rewrites the files that the diff names, or any in its folder if the diff cannot be read.
 func Patch(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, patchValued)
 	if o.Has("--dry-run -C --check --help --version") {
@@ -31,7 +32,8 @@ func Patch(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			diff, _, _ = e.ReadFile(c.State, in(name))
 		}
 		strip, _ := o.Value("-p --strip")
-		if files = patchedNames(diff, strip.Lead()); len(files) == 0 {
+		files = patchedNames(diff, strip.Lead())
+		if len(files) == 0 {
 			e.MayReplaceIn(c.State, track.OrDot(dir), nil)
 		}
 	}

@@ -31,21 +31,25 @@ func Delete(e *eval.Evaluator, s *flow.State, t sym.Text, effect shells.Effect) 
 func deleteMoved(e *eval.Evaluator, s *flow.State, target shells.Target, effect shells.Effect) {
 	for m := s.Moves; m != nil && target.Path != "" && e.Spend(1); m = m.Earlier {
 		effect.Target = target
+		takesAllBelow := effect.Recursive && !target.Inside && (target.Pick == nil || target.Pick.Empties("", true))
 		switch {
 		case m.Pick == nil && e.OS.Within(target.Path, m.To) && len(target.Path) >= len(m.To):
 			effect.Target.Path = m.From + target.Path[len(m.To):]
-		case e.OS.Within(m.To, target.Path) && effect.Recursive && !target.Inside && (target.Pick == nil || target.Pick.Empties("", true)):
+		case e.OS.Within(m.To, target.Path) && takesAllBelow:
 			effect.Target = shells.Target{Path: m.From, Pick: m.Pick, Matched: m.Pick != nil}
 		default:
 			continue
 		}
-		effect.Target.Kind, effect.Target.Note = e.Machine.Lstat(effect.Target.Path).Kind, "it is moved first, and then deleted"
+		effect.Target.Kind = e.Machine.Lstat(effect.Target.Path).Kind
+		effect.Target.Note = "it is moved first, and then deleted"
 		e.Emit(effect)
 	}
 }
 
+// Remove is rm. An operand that may be empty may also be an option, so what follows it counts as recursive.
 func Remove(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "--recursive~ --help~ --version~"), c.State
+	o := getopt.Read(c.Args, "--recursive~ --help~ --version~")
+	s := c.State
 	if o.Has("--help --version") {
 		return eval.UnknownProgram(e, c)
 	}
@@ -60,8 +64,10 @@ func Remove(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(s)
 }
 
+// RemoveSingly is rmdir, unlink and shred, none of which goes into a folder.
 func RemoveSingly(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-n -s --iterations --size --random-source"), c.State
+	o := getopt.Read(c.Args, "-n -s --iterations --size --random-source")
+	s := c.State
 	if o.Has("--help --version") {
 		return eval.UnknownProgram(e, c)
 	}
@@ -81,7 +87,8 @@ func RemoveSingly(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // Rimraf expands wildcards itself, or did in the versions that are still in use.
 func Rimraf(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, ""), c.State
+	o := getopt.Read(c.Args, "")
+	s := c.State
 	if o.Has("-h --help --version -d --dry-run") {
 		return eval.UnknownProgram(e, c)
 	}
@@ -97,6 +104,7 @@ func Rimraf(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(s)
 }
 
+// MoveToTrash is judged as a move, since what is in the trash can be had back.
 func MoveToTrash(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	for _, operand := range getopt.Read(c.Args, "").Operands {
 		e.Affect(c.State, operand, shells.Effect{Kind: shells.Move, Recursive: true}, false)

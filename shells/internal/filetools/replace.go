@@ -45,9 +45,11 @@ func replaceAtOrIn(e *eval.Evaluator, s *flow.State, source, dest sym.Text, how 
 	return dest
 }
 
+// NamesFolder reports whether a copy or a move would go into a path rather than take its name.
 func NamesFolder(e *eval.Evaluator, s *flow.State, t sym.Text) bool {
 	endsInSlash := len(t.TrimRight(e.Separators()).String()) < len(t.String())
-	return endsInSlash && !t.IsMany() || e.IsFolder(s, t)
+	isSpelledAsFolder := endsInSlash && !t.IsMany()
+	return isSpelledAsFolder || e.IsFolder(s, t)
 }
 
 // ReplaceAt emits what is lost when source takes the name dest.
@@ -69,7 +71,8 @@ func ReplaceAt(e *eval.Evaluator, s *flow.State, source, dest sym.Text, how Plac
 	case len(places) == 1 && places[0].Kind == paths.File:
 		effect.From = onDisk(e, s, places[0].Path)
 	}
-	if effect.Text = e.Contents(s, source).Argument(); how.unlinks {
+	effect.Text = e.Contents(s, source).Argument()
+	if how.unlinks {
 		e.Affect(s, dest, effect, false)
 	} else {
 		e.WriteThrough(s, dest, effect)
@@ -92,9 +95,10 @@ func onDisk(e *eval.Evaluator, s *flow.State, path string) string {
 // replaceIn emits what is lost when source goes into a folder under its own name, and returns where it ends up.
 func replaceIn(e *eval.Evaluator, s *flow.State, source, folder sym.Text, how Placement) sym.Text {
 	isRemote := how.mayBeRemote && isRemote(e, source)
+	namesMany := source.IsMany() || strings.ContainsAny(source.String(), "*?") || strings.HasSuffix(source.String(), "/")
 	switch {
 	case how.Keeps && source.IsMany():
-	case isRemote && (source.IsMany() || strings.ContainsAny(source.String(), "*?") || strings.HasSuffix(source.String(), "/")):
+	case isRemote && namesMany:
 		e.MayReplaceIn(s, folder, nil)
 	case isRemote:
 		names := source.Split(":/")
@@ -113,7 +117,8 @@ func replaceIn(e *eval.Evaluator, s *flow.State, source, folder sym.Text, how Pl
 // replaceTree emits the loss of the files in dest that the tree at source has too.
 func replaceTree(e *eval.Evaluator, s *flow.State, source, dest sym.Text, how Placement) {
 	places := e.Locate(s, source, true)
-	if len(places) == 0 || how.mayBeRemote && isRemote(e, source) {
+	isElsewhere := how.mayBeRemote && isRemote(e, source)
+	if len(places) == 0 || isElsewhere {
 		e.MayReplaceIn(s, dest, nil)
 		return
 	}
@@ -148,9 +153,11 @@ func holdsUnknownFiles(e *eval.Evaluator, s *flow.State, dir string) bool {
 	isLaidOver := func(earlier shells.Effect) bool {
 		target := earlier.Target
 		isMany := target.Path != "" && (target.Pick != nil || target.Inside)
-		return earlier.Kind == shells.Overwrite && !earlier.Edits && isMany && (e.OS.Within(dir, target.Path) || e.OS.Within(target.Path, dir))
+		overlaps := isMany && (e.OS.Within(dir, target.Path) || e.OS.Within(target.Path, dir))
+		return earlier.Kind == shells.Overwrite && !earlier.Edits && overlaps
 	}
-	return s.MayHaveMadeFiles && onDisk(e, s, dir) == "" || slices.ContainsFunc(e.Effects, isLaidOver)
+	mayHaveBeenFilled := s.MayHaveMadeFiles && onDisk(e, s, dir) == ""
+	return mayHaveBeenFilled || slices.ContainsFunc(e.Effects, isLaidOver)
 }
 
 // madeMatches returns the files that the command has made so far and that a selection takes.
@@ -206,7 +213,8 @@ func replaceWithMatches(e *eval.Evaluator, s *flow.State, source, folder sym.Tex
 	replaceEntries(e, s, folder, "", how, func(relative string) paths.Kind {
 		name, below, isBelow := strings.Cut(relative, "/")
 		path, isSource := sources[e.OS.Fold(name)]
-		if !isSource || isBelow && !how.IsRecursive {
+		isLeftOut := isBelow && !how.IsRecursive
+		if !isSource || isLeftOut {
 			return paths.Absent
 		}
 		return kindAt(e, s, e.OS.Join(path, below))

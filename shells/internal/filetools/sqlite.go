@@ -30,6 +30,7 @@ func EditDatabase(e *eval.Evaluator, s *flow.State, file sym.Text) {
 	}
 }
 
+// Sqlite is sqlite3, whose statements may rewrite its file.
 func Sqlite(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	var file sym.Text
 	sql := e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(c.State, t) }).Members()

@@ -15,7 +15,8 @@ import (
 
 // Transfer is mv, cp, ln and install, which share their operands' grammar.
 func Transfer(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group"), c.State
+	o := getopt.Read(c.Args, "-t -S -m -o -g --target-directory --suffix --mode --owner --group")
+	s := c.State
 	name := strings.TrimPrefix(c.Name, "g")
 	if name == "install" && o.Has("-d") {
 		return Mkdir(e, eval.Call{Args: slices.Concat(sym.PlainList("-p"), o.Operands), State: s})
@@ -27,16 +28,19 @@ func Transfer(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		return eval.UnknownProgram(e, c)
 	case intoFolder:
 	case len(sources) > 1:
-		sources, dest = sources[:len(sources)-1], sources[len(sources)-1]
+		dest = sources[len(sources)-1]
+		sources = sources[:len(sources)-1]
 		intoFolder = len(sources) > 1
 	case name == "ln":
-		dest, intoFolder = sym.Plain("."), true
+		dest = sym.Plain(".")
+		intoFolder = true
 	case !sources[0].IsMany():
 		return flow.Failure(s)
 	default:
 		dest = sym.Unknown("the last match")
 		if members, complete := e.Matches(s, sources[0], track.MaxMembers); complete && len(members) > 1 {
-			sources, dest = members[:len(members)-1], members[len(members)-1]
+			sources = members[:len(members)-1]
+			dest = members[len(members)-1]
 			intoFolder = len(sources) > 1
 		}
 	}
@@ -85,7 +89,8 @@ func keepsWhatIsThere(name string, o getopt.Options) bool {
 func MakeLink(e *eval.Evaluator, s *flow.State, link, target sym.Text, replaces bool) *flow.State {
 	e.NoteWrite(s, link, false)
 	for _, place := range e.Locate(s, link, false) {
-		if place.Kind == paths.Absent || !e.IsSure(s, place.Path) || replaces && place.Kind != paths.Dir {
+		isReplaced := replaces && place.Kind != paths.Dir
+		if place.Kind == paths.Absent || !e.IsSure(s, place.Path) || isReplaced {
 			s = e.Record(s, place.Path, flow.File{Kind: paths.Link, Contents: target})
 		}
 	}
@@ -95,8 +100,10 @@ func MakeLink(e *eval.Evaluator, s *flow.State, link, target sym.Text, replaces 
 // Copy records that to now is what from is.
 func Copy(e *eval.Evaluator, s *flow.State, from, to sym.Text, follow bool) *flow.State {
 	e.NoteWrite(s, to, from.IsMany())
-	sources, dests := e.Locate(s, from, follow), e.Locate(s, to, false)
-	if len(sources) != 1 || len(dests) != 1 || dests[0].Kind != paths.Absent && dests[0].Kind != paths.File {
+	sources := e.Locate(s, from, follow)
+	dests := e.Locate(s, to, false)
+	isUnclear := len(sources) != 1 || len(dests) != 1 || dests[0].Kind != paths.Absent && dests[0].Kind != paths.File
+	if isUnclear {
 		return s
 	}
 	copied, made := track.Overlay{Machine: e.Machine, Files: s.Files}.Lookup(sources[0].Path)
@@ -120,7 +127,7 @@ func move(e *eval.Evaluator, s *flow.State, from, to sym.Text) *flow.State {
 		effect.Destination = dests[0].Path
 	}
 	targets := e.Affect(s, from, effect, false)
-	if len(targets) != 1 || len(dests) != 1 || targets[0].Path == "" || targets[0].Pick != nil || targets[0].Inside || targets[0].Kind == paths.Absent {
+	if len(targets) != 1 || len(dests) != 1 || !isOneExistingPath(targets[0]) {
 		for _, target := range targets {
 			if target.Pick != nil && target.Path != "" && len(dests) == 1 {
 				s = s.WithMove(target, dests[0].Path)
@@ -178,4 +185,8 @@ func RenameMany(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		}
 	}
 	return flow.Either(c.State)
+}
+
+func isOneExistingPath(target shells.Target) bool {
+	return target.Path != "" && target.Pick == nil && !target.Inside && target.Kind != paths.Absent
 }

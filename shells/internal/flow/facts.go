@@ -35,8 +35,11 @@ func (s *State) Assume(facts []Fact) *State {
 		for _, glob := range f.Patterns {
 			shapes = shapes.Or(textsMatching(glob, "the rest of "+f.Hole))
 		}
+		if s == nil {
+			return nil
+		}
 		// A later test such as != *..* says less than the one that named the folder.
-		if s != nil && (s.ShapesOf(f.Hole) == nil || shapes.Members().First().Lead() != "") {
+		if s.ShapesOf(f.Hole) == nil || shapes.Members().First().Lead() != "" {
 			s = s.With(func(s *State) { s.Guards = s.Guards.With(f.Hole, shapes) })
 		}
 	}
@@ -67,9 +70,11 @@ func textsMatching(glob, label string) sym.Value {
 		var part sym.Value
 		switch {
 		case glob[0] == '\\' && len(glob) > 1:
-			part, n = sym.One(sym.Plain(glob[1:2])), 2
+			part = sym.One(sym.Plain(glob[1:2]))
+			n = 2
 		case n == 0:
-			part, n = sym.One(sym.Plain(glob[:1])), 1
+			part = sym.One(sym.Plain(glob[:1]))
+			n = 1
 		case glob[0] == '@' && strings.Count(glob[:n], "(") == 1:
 			for choice := range strings.SplitSeq(glob[2:n-1], "|") {
 				part = part.Or(textsMatching(choice, label))

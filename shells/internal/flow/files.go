@@ -23,12 +23,14 @@ type Move struct {
 	n        int
 }
 
+// WithMove remembers that a target now lies at another path.
 func (s *State) WithMove(from shells.Target, to string) *State {
 	return s.With(func(s *State) {
 		s.Moves = &Move{From: from.Path, To: to, Pick: from.Pick, Earlier: s.Moves, n: s.Moves.Count() + 1}
 	})
 }
 
+// Count is how many moves there have been, up to this one.
 func (m *Move) Count() int {
 	if m == nil {
 		return 0

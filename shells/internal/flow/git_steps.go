@@ -16,17 +16,20 @@ type GitStep struct {
 	Succeeded, Failed, Skipped bool
 }
 
+// JoinSteps merges two branches' steps in their order. One that only a single branch has may have been skipped.
 func JoinSteps(a, b []GitStep) []GitStep {
 	if slices.Equal(a, b) {
 		return a
 	}
 	joined := make([]GitStep, 0, max(len(a), len(b)))
 	for len(a) > 0 || len(b) > 0 {
-		if len(a) == 0 || len(b) > 0 && b[0].Order < a[0].Order {
+		otherComesFirst := len(a) == 0 || len(b) > 0 && b[0].Order < a[0].Order
+		if otherComesFirst {
 			a, b = b, a
 		}
 		step := a[0]
-		if a = a[1:]; len(b) > 0 && b[0].Order == step.Order {
+		a = a[1:]
+		if len(b) > 0 && b[0].Order == step.Order {
 			step.Succeeded = step.Succeeded || b[0].Succeeded
 			step.Failed = step.Failed || b[0].Failed
 			step.Skipped = step.Skipped || b[0].Skipped
@@ -39,6 +42,7 @@ func JoinSteps(a, b []GitStep) []GitStep {
 	return joined
 }
 
+// History returns the git steps as the rules see them, each with how sure it is to have taken place.
 func (s *State) History() []shells.Step {
 	steps := make([]shells.Step, len(s.GitSteps))
 	for i, step := range s.GitSteps {

@@ -3,10 +3,13 @@ package flow
 // Outcome is the states in which a node may succeed and fail.
 type Outcome struct{ OK, Failed *State }
 
+// Either is the outcome of a step that may succeed or fail, and leaves the same state both ways.
 func Either(s *State) Outcome { return Outcome{s, s} }
 
+// Success is the outcome of a step that cannot fail.
 func Success(s *State) Outcome { return Outcome{OK: s} }
 
+// Failure is the outcome of a step that cannot succeed.
 func Failure(s *State) Outcome { return Outcome{Failed: s} }
 
 // TestOutcome is the outcome of a test that changes nothing.

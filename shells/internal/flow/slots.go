@@ -10,6 +10,7 @@ import (
 // with a subshell as they are. No script can spell these names.
 type Slot string
 
+// The slots whose names are fixed.
 const (
 	FolderStack      Slot = "$(folders)"           // what pushd has saved
 	ProgramArguments Slot = "$(arguments)"         // of a whole program, which a function's own would hide

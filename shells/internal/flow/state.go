@@ -17,6 +17,7 @@ type Origin struct {
 	Line    int    // in script, when source is a string inside it; 0 when source is all of it
 }
 
+// Trap is a signal's handler. It keeps its origin, since it runs when another text may be the source.
 type Trap struct {
 	Origin
 	Signal string
@@ -41,6 +42,7 @@ func (s *State) Definitions(name string) []*Function {
 
 var notDefined [1]*Function
 
+// BoolToInt is 1 for true.
 func BoolToInt(b bool) int {
 	if b {
 		return 1
@@ -69,14 +71,17 @@ type State struct {
 	MayHaveSetVariables, MayHaveMadeFiles bool
 }
 
+// Variable is what the command has done to a name. The zero Variable is one that it has not touched.
 type Variable struct {
 	Value    sym.Value // nil if it is as in the environment
 	Exported bool
 	Removed  bool // by unset
 }
 
+// ShellOptions holds only the options that change what a later command reaches.
 type ShellOptions uint8
 
+// The options: set -e, set -u, set -f, dotglob and extendedglob.
 const (
 	ExitOnError ShellOptions = 1 << iota
 	ExitOnUnset
@@ -100,15 +105,25 @@ func (s *State) After(inner *State) *State {
 		return s
 	}
 	return s.With(func(s *State) {
-		s.Files, s.Moves, s.RemovedMatches = inner.Files, inner.Moves, inner.RemovedMatches
-		s.GitSteps, s.MayHaveMadeFiles = inner.GitSteps, inner.MayHaveMadeFiles
-		s.Printed, s.Guards = inner.Printed, inner.Guards
+		s.Files = inner.Files
+		s.Moves = inner.Moves
+		s.RemovedMatches = inner.RemovedMatches
+		s.GitSteps = inner.GitSteps
+		s.MayHaveMadeFiles = inner.MayHaveMadeFiles
+		s.Printed = inner.Printed
+		s.Guards = inner.Guards
 	})
 }
 
 // Child is the state in which a program started from s begins.
 func (s *State) Child(args sym.List) *State {
-	child := s.With(func(s *State) { s.Vars, s.Functions, s.Traps, s.Options, s.Args = nil, nil, nil, 0, sym.Value{args} })
+	child := s.With(func(s *State) {
+		s.Vars = nil
+		s.Functions = nil
+		s.Traps = nil
+		s.Options = 0
+		s.Args = sym.Value{args}
+	})
 	s.Vars.Differences(nil, func(name string) {
 		if v, _ := s.Vars.Get(name); v.Exported {
 			child.Vars = child.Vars.With(name, v)
@@ -117,6 +132,7 @@ func (s *State) Child(args sym.List) *State {
 	return child
 }
 
+// Union returns a with the members of b that it lacks. It never writes to a's array, which other states may share.
 func Union[T comparable](a, b []T) []T {
 	a = slices.Clip(a)
 	for _, member := range b {
@@ -127,6 +143,7 @@ func Union[T comparable](a, b []T) []T {
 	return a
 }
 
+// Bind sets a variable exactly as given, without the rules for case and export that a shell applies.
 func (s *State) Bind(name string, v Variable) *State {
 	return s.With(func(s *State) { s.Vars = s.Vars.With(name, v) })
 }

@@ -22,10 +22,12 @@ func printBranches(e *eval.Evaluator, sub string, args sym.List, s *flow.State) 
 	if gitargs.ListsMerged(sub, o) {
 		return e.Print(s, sym.SomeName(shells.Unknown+"merged"))
 	}
-	format, patterns := o.Value("format"), o.Operands
+	format := o.Value("format")
+	patterns := o.Operands
 	isPlain := sub == "branch" && (len(patterns) == 0 || o.Has("list")) ||
 		sub == "for-each-ref" && format != "" && len(patterns) == 1 && strings.HasPrefix(patterns[0], "refs/heads")
-	prefix, isName := "", format == "" || format == "%(refname:short)"
+	prefix := ""
+	isName := format == "" || format == "%(refname:short)"
 	if format == "%(refname)" {
 		prefix, isName = "refs/heads/", true
 	}
@@ -57,9 +59,11 @@ func printBranches(e *eval.Evaluator, sub string, args sym.List, s *flow.State) 
 
 func listsBranch(sub, glob, name string) bool {
 	if sub == "for-each-ref" {
-		name, glob = "refs/heads/"+name, strings.TrimSuffix(glob, "/")
+		name = "refs/heads/" + name
+		glob = strings.TrimSuffix(glob, "/")
 	}
-	return sub == "for-each-ref" && strings.HasPrefix(name, glob+"/") || pattern.Match(glob, name)
+	isBelow := sub == "for-each-ref" && strings.HasPrefix(name, glob+"/")
+	return isBelow || pattern.Match(glob, name)
 }
 
 // branchNames reads the loose and the packed branches. It cannot read a reftable, or a linked worktree's .git.

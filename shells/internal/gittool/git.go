@@ -14,6 +14,8 @@ import (
 	"rmguard/shells/paths"
 )
 
+// Git emits a Git effect for a form that can destroy work. Only the repository can tell whether it would, so
+// that is left to the rules.
 func Git(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if e.Container != nil && e.Container.Mounts == nil {
 		return eval.UnknownProgram(e, c)
@@ -58,13 +60,15 @@ func runGit(e *eval.Evaluator, line gitargs.Command, s *flow.State) flow.Outcome
 
 	whole := slices.Concat(e.DecodeAll(line.Globals), sym.List{sym.Plain(line.Sub)}, args)
 	calls := e.Invocations(eval.Call{Name: "git", Args: whole, State: s})
-	if s = makeGitFolder(e, line.Sub, args, s); e.Captured && (line.Sub == "branch" || line.Sub == "for-each-ref") {
+	s = makeGitFolder(e, line.Sub, args, s)
+	if e.Captured && (line.Sub == "branch" || line.Sub == "for-each-ref") {
 		s = printBranches(e, line.Sub, args, s)
 	} else {
 		s = e.PrintUnknown(s)
 	}
 	steps := s.GitSteps[max(len(s.GitSteps)-flow.MaxGitSteps, 0):]
-	ok, failed := slices.Clip(steps), slices.Clip(steps)
+	ok := slices.Clip(steps)
+	failed := slices.Clip(steps)
 	for _, invocation := range calls {
 		if line.Sub == "update-ref" || line.Sub == "apply" {
 			invocation.Stdin = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) }).Members().Join("\n").Argument()
@@ -138,7 +142,8 @@ func submodules(e *eval.Evaluator, s *flow.State, top string, recursive bool) (d
 		key, path, _ := strings.Cut(line, "=")
 		dir := e.OS.Clean(top + "/" + strings.Trim(path, " \t\r\n\""))
 		if strings.TrimSpace(key) == "path" && len(dir) > len(top) && e.Machine.Lstat(dir+"/.git").Kind != paths.Absent && e.Spend(100) {
-			if dirs = append(dirs, dir); recursive {
+			dirs = append(dirs, dir)
+			if recursive {
 				dirs = append(dirs, submodules(e, s, dir, true)...)
 			}
 		}
@@ -153,10 +158,11 @@ func makeGitFolder(e *eval.Evaluator, sub string, args sym.List, s *flow.State) 
 	}
 	const valued = "-b -B -o -c -j -u --branch --origin --depth --config --reference --template --initial-branch --filter --reason"
 	operands := getopt.Read(args, valued).Operands
+	namesFolder := len(operands) > 1 && (sub == "clone" || operands[0].Is("add"))
 	switch {
 	case sub == "init" && len(operands) == 1:
 		return e.MakeFolder(s, operands[0])
-	case len(operands) > 1 && (sub == "clone" || operands[0].Is("add")):
+	case namesFolder:
 		return e.MakeFolder(s, operands[1])
 	case sub == "clone" && len(operands) == 1:
 		return e.MakeFolder(s, sym.Plain(strings.TrimSuffix(e.BaseName(operands[0].Replace(":", sym.Plain("/"))).Lead(), ".git")))

@@ -53,6 +53,7 @@ func gitQuery(e *eval.Evaluator, sub string, args sym.List, s *flow.State) (o fl
 // deletedFiles tells the git rules that an argument stands for files that are already gone.
 const deletedFiles = shells.Unknown + "deleted"
 
+// AfterDoubleDash returns the arguments that follow "--".
 func AfterDoubleDash(args sym.List) sym.List {
 	if i := args.IndexOf("--"); i >= 0 {
 		return args[i+1:]
@@ -122,7 +123,8 @@ func inGitFolder(top sym.Text, names sym.List) sym.Text {
 func trackedFiles(e *eval.Evaluator, s *flow.State, pathspec sym.Text) sym.List {
 	filter := filters.PassingOver(&shells.Filter{Op: shells.NameIs, Pattern: ".git"}).And(filters.Kind(paths.File))
 	if glob := pathspec.Globbed(); glob.Has(sym.Wildcard) {
-		filter, pathspec = filter.And(&shells.Filter{Op: shells.PathIs, Pattern: "./" + glob.Pattern()}), sym.Plain(".")
+		filter = filter.And(&shells.Filter{Op: shells.PathIs, Pattern: "./" + glob.Pattern()})
+		pathspec = sym.Plain(".")
 	}
 	return e.Searches(s, pathspec, shells.Selection{MaxDepth: shells.AnyDepth, Filter: filter.Taken()}, false)
 }

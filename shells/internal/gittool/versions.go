@@ -20,10 +20,12 @@ func printGitVersion(e *eval.Evaluator, line gitargs.Command, args sym.List, s *
 	if e.Captured && line.Sub == "archive" {
 		return printGitArchive(e, line, args, s)
 	}
-	if !e.Captured || line.Sub != "show" && line.Sub != "cat-file" {
+	printsNoFile := line.Sub != "show" && line.Sub != "cat-file"
+	if !e.Captured || printsNoFile {
 		return o, false
 	}
-	operands, dirs := getopt.Read(args, "").Operands, e.WorkingFolders(s)
+	operands := getopt.Read(args, "").Operands
+	dirs := e.WorkingFolders(s)
 	if len(operands) == 0 || len(dirs) != 1 || dirs[0] == "" {
 		return o, false
 	}
@@ -48,7 +50,8 @@ func printGitVersion(e *eval.Evaluator, line gitargs.Command, args sym.List, s *
 
 // printGitArchive works out an archive of the working folder, which is a checkout if it is unpacked there.
 func printGitArchive(e *eval.Evaluator, line gitargs.Command, args sym.List, s *flow.State) (o flow.Outcome, printed bool) {
-	options, dirs := getopt.Read(args, "--format"), e.WorkingFolders(s)
+	options := getopt.Read(args, "--format")
+	dirs := e.WorkingFolders(s)
 	if !options.Only("--format") || len(options.Operands) == 0 || len(dirs) != 1 || dirs[0] == "" {
 		return o, false
 	}

@@ -64,7 +64,8 @@ func isMongoDrop(method string, a Arguments) bool {
 
 func isEmptyFilter(a Arguments) bool {
 	filter := sym.Unbox[*sym.Record](a.get(0, "filter").Members().First())
-	return len(a.At)+len(a.Named.Keys) == 0 || filter != nil && len(filter.Keys) == 0
+	isEmptyRecord := filter != nil && len(filter.Keys) == 0
+	return len(a.At)+len(a.Named.Keys) == 0 || isEmptyRecord
 }
 
 func sendSQL(e *eval.Evaluator, s *flow.State, open *connection, sql sym.Text) {

@@ -14,7 +14,8 @@ func fromProcessFolder(x *eval.Expansion, t sym.Text) sym.Text {
 		return t
 	}
 	started := x.State.Recall(flow.ProcessFolder)
-	if t = x.LocalPath(t); len(t) == 0 || t[0].Kind != sym.Literal || x.IsRooted(t) || len(started) != 1 {
+	t = x.LocalPath(t)
+	if len(t) == 0 || t[0].Kind != sym.Literal || x.IsRooted(t) || len(started) != 1 {
 		return t
 	}
 	return sym.Concat(started[0].First(), sym.Plain("/"), t)
@@ -22,6 +23,7 @@ func fromProcessFolder(x *eval.Expansion, t sym.Text) sym.Text {
 
 func newScriptBlock(x *eval.Expansion, code sym.Text) sym.Value {
 	from := x.Origin
-	from.Line, from.Source = x.LineInScript(), x.Encode(code)
+	from.Line = x.LineInScript()
+	from.Source = x.Encode(code)
 	return sym.One(sym.Box(&flow.Function{Function: powershell.Parse(from.Source), Origin: from}))
 }

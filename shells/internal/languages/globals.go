@@ -36,7 +36,8 @@ func Global(e *eval.Evaluator, s *flow.State, name string) sym.Value {
 			return listOf(e, e.InputItems(s, "\n\x00"))
 		}
 	case "_", "$_": // each line, as perl -n and ruby -n set it
-		if e.Stdin != nil && (e.Dialect == shells.Perl || e.Dialect == shells.Ruby) {
+		readsByLine := e.Dialect == shells.Perl || e.Dialect == shells.Ruby
+		if e.Stdin != nil && readsByLine {
 			return sym.Alternatives(e.InputItems(s, "\n\x00"))
 		}
 	case "$iswindows":

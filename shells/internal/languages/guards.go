@@ -25,7 +25,8 @@ func combineGuards(left, right sym.Value, or bool) sym.Value {
 	if guardIn(left) == nil && guardIn(right) == nil {
 		return nil
 	}
-	a, b := cmp.Or(guardIn(left), &guard{}), cmp.Or(guardIn(right), &guard{})
+	a := cmp.Or(guardIn(left), &guard{})
+	b := cmp.Or(guardIn(right), &guard{})
 	if or {
 		return sym.One(sym.Box(&guard{eitherFact(a.whenTrue, b.whenTrue), slices.Concat(a.whenFalse, b.whenFalse)}))
 	}

@@ -79,7 +79,8 @@ func callValue(x *eval.Expansion, callee sym.Value, a Arguments) (result sym.Val
 	before, after := x.State, (*flow.State)(nil)
 	for _, t := range callee.Members() {
 		var v sym.Value
-		if x.State = before; t.Flagged(sym.Symbol) && len(t) == 1 {
+		x.State = before
+		if t.Flagged(sym.Symbol) && len(t) == 1 {
 			v = library(x, t[0].Text, a)
 		} else if f := sym.Unbox[*flow.Function](t); f != nil {
 			v = call(x, f, a)
@@ -87,9 +88,11 @@ func callValue(x *eval.Expansion, callee sym.Value, a Arguments) (result sym.Val
 		if v == nil && len(callee.Members()) > 1 {
 			v = unknownResult(x, x.Span)
 		}
-		result, after = result.Or(v), x.Join(after, x.State)
+		result = result.Or(v)
+		after = x.Join(after, x.State)
 	}
-	if x.State = after; len(callee.Members()) == 0 {
+	x.State = after
+	if len(callee.Members()) == 0 {
 		x.State = before
 	}
 	return result
@@ -116,7 +119,8 @@ func RunFunction(e *eval.Evaluator, f *flow.Function, a Arguments, s *flow.State
 	}
 	outer := e.Frame
 	return e.InFrame(s, sym.Value{nil}, func(s *flow.State) flow.Outcome {
-		e.Origin, e.Calls = f.Origin, &eval.ActiveCall{Function: f.Function, Caller: e.Calls}
+		e.Origin = f.Origin
+		e.Calls = &eval.ActiveCall{Function: f.Function, Caller: e.Calls}
 		o := e.Run(f.Body, bindParameters(e, f.Params, a, s))
 		if !ownScope {
 			if outer != nil {
@@ -132,11 +136,14 @@ func bindParameters(e *eval.Evaluator, params []syntax.Parameter, a Arguments, s
 	x := e.Expansion(s)
 	for _, param := range params {
 		v := a.Named.Get(strings.TrimPrefix(param.Name, "$"))
+		takesPlace := e.Dialect != shells.PowerShell || !IsSwitch(param)
 		switch {
 		case v != nil:
 		case strings.HasPrefix(param.Name, "*"):
-			param.Name, v, a.At = param.Name[1:], sym.ArrayOf(applied(&x, syntax.Flatten, a.At).Members()), nil
-		case len(a.At) > 0 && (e.Dialect != shells.PowerShell || !IsSwitch(param)):
+			param.Name = param.Name[1:]
+			v = sym.ArrayOf(applied(&x, syntax.Flatten, a.At).Members())
+			a.At = nil
+		case len(a.At) > 0 && takesPlace:
 			v, a.At = a.At[0], a.At[1:]
 		case param.Default != nil:
 			v = x.Value(*param.Default)
@@ -152,6 +159,7 @@ func bindParameters(e *eval.Evaluator, params []syntax.Parameter, a Arguments, s
 	return x.State.With(func(s *flow.State) { s.Args = applied(&x, syntax.Flatten, a.At) })
 }
 
+// IsSwitch reports whether a parameter of PowerShell takes no value.
 func IsSwitch(param syntax.Parameter) bool {
 	return param.Default != nil && param.Default.Fixed() == "False"
 }
@@ -163,7 +171,8 @@ func Method(x *eval.Expansion, variable syntax.Word, receiver sym.Value, name st
 	if r := sym.Unbox[*sym.Record](first); r != nil && r.Get(name) != nil {
 		return callValue(x, r.Get(name), a)
 	}
-	if sym.Unbox[*flow.Function](first) != nil && wordset.Has("invoke invokereturnasis call", strings.ToLower(name)) && x.Dialect != shells.JavaScript {
+	callsBlock := wordset.Has("invoke invokereturnasis call", strings.ToLower(name)) && x.Dialect != shells.JavaScript
+	if callsBlock && sym.Unbox[*flow.Function](first) != nil {
 		return callValue(x, receiver, a)
 	}
 	if first.Flagged(sym.Symbol) && len(first) == 1 {
@@ -200,19 +209,22 @@ func isGrowing(method string) bool {
 }
 
 func listMethod(x *eval.Expansion, receiver sym.Value, name string, a Arguments) sym.Value {
-	first, f := receiver.Members().First(), a.get(0, "")
+	first := receiver.Members().First()
+	f := a.get(0, "")
 	if callback := a.callback(); callback != nil {
 		f = sym.One(sym.Box(callback))
 	}
 	r := sym.Unbox[*sym.Record](first)
+	isList := sym.Unbox[*sym.Array](first) != nil || x.Dialect == shells.PowerShell && r == nil
+	isTable := r != nil || isEnvironment(first)
 	switch {
-	case isGrowing(name) && (sym.Unbox[*sym.Array](first) != nil || x.Dialect == shells.PowerShell && r == nil):
+	case isGrowing(name) && isList:
 		added := applied(x, syntax.Flatten, a.At)
 		if name == "extend" {
 			added = added.Opened()
 		}
 		return listOf(x.Evaluator, slices.Concat(receiver.Texts(), added.Members()))
-	case wordset.Has("get fetch", name) && (r != nil || isEnvironment(first)):
+	case wordset.Has("get fetch", name) && isTable:
 		return withDefault(index(x, receiver, a.get(0, "").OrNone()), a.get(1, "default"))
 	case wordset.Has("values items entries keys", name) && r != nil:
 		return listOf(x.Evaluator, r.Listed(name))
@@ -237,7 +249,8 @@ func listMethod(x *eval.Expansion, receiver sym.Value, name string, a Arguments)
 
 // withDefault is a lookup that has a fallback for a missing key.
 func withDefault(v, fallback sym.Value) sym.Value {
-	if fallback == nil || v != nil && !slices.ContainsFunc(v.Members(), func(t sym.Text) bool { return t.Has(sym.Hole) }) {
+	isSurelySet := v != nil && !slices.ContainsFunc(v.Members(), func(t sym.Text) bool { return t.Has(sym.Hole) })
+	if fallback == nil || isSurelySet {
 		return v
 	}
 	return sym.Present(v).Or(fallback)
@@ -255,7 +268,8 @@ func eachResult(x *eval.Expansion, items, f sym.Value, collect func(item sym.Tex
 			x.State = x.Set(x.State, "$_", sym.One(item))
 		}
 		result := callValue(x, f, Arguments{At: []sym.Value{sym.One(item.NotEmpty())}}).OrUnknown(x.SourceOf(x.Span))
-		x.State, results = x.Join(before, x.State), append(results, collect(item, result)...)
+		x.State = x.Join(before, x.State)
+		results = append(results, collect(item, result)...)
 	}
 	return listOf(x.Evaluator, results)
 }

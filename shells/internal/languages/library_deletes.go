@@ -46,7 +46,8 @@ func pathsToDelete(x *eval.Expansion, a Arguments) (typed sym.List) {
 	}
 	for _, arg := range args {
 		for _, t := range arg.Texts() {
-			if !t.Is("True") && !t.Is("False") && (x.Dialect != shells.Perl || !t.Is("0") && !t.Is("1")) {
+			isNoPerlFlag := x.Dialect != shells.Perl || !t.Is("0") && !t.Is("1")
+			if !t.Is("True") && !t.Is("False") && isNoPerlFlag {
 				typed = append(typed, fromProcessFolder(x, t))
 			}
 		}
@@ -75,7 +76,9 @@ func deleteEmptyFolder(x *eval.Expansion, a Arguments) sym.Value {
 
 func deleteIfToldSo(x *eval.Expansion, a Arguments) sym.Value {
 	recursive := a.option("recursive")
-	if options := a.get(1, ""); recursive == nil && (x.Dialect == shells.PowerShell || options.Members().First().Has(sym.Hole)) {
+	options := a.get(1, "")
+	mayBeTheFlag := x.Dialect == shells.PowerShell || options.Members().First().Has(sym.Hole)
+	if recursive == nil && mayBeTheFlag {
 		recursive = options
 	}
 	return deleteAll(x, pathsToDelete(x, a), shells.Effect{Recursive: recursive.MayBeTrue()})
@@ -124,7 +127,8 @@ func writingMethod(x *eval.Expansion, first sym.Text, name string, a Arguments) 
 	case "rmtree":
 		return deleteTree
 	case "delete":
-		if isPath && (x.Dialect == shells.PowerShell || x.Dialect == shells.Ruby) {
+		deletesFile := isPath && (x.Dialect == shells.PowerShell || x.Dialect == shells.Ruby)
+		if deletesFile {
 			return deleteIfToldSo
 		}
 	case "rename", "replace", "moveto":

@@ -29,8 +29,9 @@ func changeDirectory(x *eval.Expansion, a Arguments) sym.Value {
 	var o flow.Outcome
 	before := x.State
 	dirs := a.get(0, pathNames).Texts()
+	defaultsToHome := x.Dialect == shells.Perl || x.Dialect == shells.Ruby
 	switch {
-	case len(a.At) == 0 && len(dirs) == 0 && (x.Dialect == shells.Perl || x.Dialect == shells.Ruby):
+	case len(a.At) == 0 && len(dirs) == 0 && defaultsToHome:
 		dirs = x.Get(before, "HOME").Members()
 	case len(dirs) == 0:
 		o = flow.Failure(before)
@@ -38,13 +39,15 @@ func changeDirectory(x *eval.Expansion, a Arguments) sym.Value {
 	for _, dir := range dirs {
 		o = x.Merge(o, x.Enter(before, dir, false))
 	}
-	if x.State = o.OK; x.Dialect == shells.Perl && !x.Tested {
+	x.State = o.OK
+	if x.Dialect == shells.Perl && !x.Tested {
 		x.State = x.Settle(o)
 	} else if o.Failed != nil {
 		x.Exit(flow.Failure(o.Failed))
 	}
 	if f := a.callback(); f != nil && x.State != nil {
-		if call(x, f, Arguments{At: a.At[:1]}); x.State != nil {
+		call(x, f, Arguments{At: a.At[:1]})
+		if x.State != nil {
 			x.State = x.State.With(func(s *flow.State) { s.Cwd = before.Cwd })
 		}
 	}
@@ -57,7 +60,8 @@ func newTemp(x *eval.Expansion, a Arguments) sym.Value {
 		dir = x.TempFolder(x.State)
 	}
 	var path sym.Text
-	if x.State, path = x.MakeTemp(x.State, sym.Concat(dir, sym.Plain("/"), x.TempName()), true); a.callback() != nil {
+	x.State, path = x.MakeTemp(x.State, sym.Concat(dir, sym.Plain("/"), x.TempName()), true)
+	if a.callback() != nil {
 		return call(x, a.callback(), Arguments{At: []sym.Value{sym.One(path)}})
 	}
 	return sym.One(path)

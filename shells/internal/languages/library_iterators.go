@@ -51,9 +51,11 @@ func anyOfListing(v sym.Value) sym.Value {
 
 // zipLists pairs a list that is one item, such as a search or a range, with each item of the others.
 func zipLists(x *eval.Expansion, a Arguments) sym.Value {
-	columns, longest := make([]sym.List, len(a.At)), 0
+	columns := make([]sym.List, len(a.At))
+	longest := 0
 	for i, each := range a.At {
-		if columns[i] = each.Texts(); len(columns[i]) == 0 || len(each) != 1 {
+		columns[i] = each.Texts()
+		if len(columns[i]) == 0 || len(each) != 1 {
 			return nil
 		}
 		longest = max(longest, len(columns[i]))

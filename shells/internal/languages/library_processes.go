@@ -133,7 +133,8 @@ func fromBase64(_ *eval.Expansion, a Arguments) sym.Value {
 func expandVariables(x *eval.Expansion, a Arguments) sym.Value {
 	return a.get(0, "").FlatMap(func(t sym.Text) sym.Value {
 		source := x.Encode(t)
-		if x.Dialect == shells.PowerShell || x.OS == paths.Windows && strings.Contains(source, "%") {
+		hasPercents := x.OS == paths.Windows && strings.Contains(source, "%")
+		if x.Dialect == shells.PowerShell || hasPercents {
 			return x.ExpandPercents(x.State, source)
 		}
 		out := sym.One(nil)
@@ -145,7 +146,8 @@ func expandVariables(x *eval.Expansion, a Arguments) sym.Value {
 			}
 			rest = strings.TrimPrefix(rest, "{")
 			end := strings.IndexFunc(rest+"/", func(r rune) bool { return r >= 0x80 || !syntax.IsNameByte(byte(r)) })
-			out, source = sym.Concatenated(out, x.Get(x.State, rest[:end])), strings.TrimPrefix(rest[end:], "}")
+			out = sym.Concatenated(out, x.Get(x.State, rest[:end]))
+			source = strings.TrimPrefix(rest[end:], "}")
 		}
 	})
 }

@@ -14,8 +14,8 @@ import (
 
 // mayWrite reports whether code names a way of writing a file or reaching a database, beside those that inline.MayAct knows.
 func mayWrite(code string) bool {
-	const words = "copy Copy cp install link ln_ save Save .to_ dump extract unpack archive ZipFile Write File.new urlretrieve download inplace logging " +
-		"outputFile outputJson toFile query connect FLUSH .run( .raw( sql drop flush delete Delete destroy .del( .sync("
+	const words = "copy Copy cp install link ln_ save Save .to_ dump extract unpack archive ZipFile Write File.new urlretrieve " +
+		"download inplace logging outputFile outputJson toFile query connect FLUSH .run( .raw( sql drop flush delete Delete destroy .del( .sync("
 	for word := range strings.SplitSeq(words, " ") {
 		if strings.Contains(code, word) {
 			return true
@@ -157,7 +157,8 @@ func editAll(x *eval.Expansion, files sym.Value) {
 }
 
 func openFile(x *eval.Expansion, a Arguments) sym.Value {
-	files, modes := a.get(0, pathNames+" name"), a.get(1, "mode flags").Members()
+	files := a.get(0, pathNames+" name")
+	modes := a.get(1, "mode flags").Members()
 	truncating := slices.IndexFunc(modes, func(mode sym.Text) bool { return strings.HasPrefix(mode.Lead(), "w") })
 	mode := modes[max(truncating, 0):].First().Lead()
 	switch x.Dialect {
@@ -182,7 +183,8 @@ func perlOpen(a Arguments) (files sym.Value, mode string) {
 	both := a.get(1, "").Members().First()
 	name := strings.TrimLeft(both.Lead(), "+<> ")
 	mode = strings.TrimSpace(strings.TrimSuffix(both.Lead(), name))
-	if files = a.get(2, ""); files == nil {
+	files = a.get(2, "")
+	if files == nil {
 		files = sym.One(both.After(len(both.Lead()) - len(name)))
 	}
 	return files, strings.NewReplacer(">>", "a", ">", "w").Replace(mode)
@@ -198,7 +200,10 @@ func openWithFlags(x *eval.Expansion, a Arguments) sym.Value {
 	return nil
 }
 
-func copyAll(x *eval.Expansion, a Arguments, how filetools.Placement, copy func(e *eval.Evaluator, s *flow.State, from, to sym.Text, how filetools.Placement) *flow.State) sym.Value {
+// copier is one way of putting a copy somewhere.
+type copier func(e *eval.Evaluator, s *flow.State, from, to sym.Text, how filetools.Placement) *flow.State
+
+func copyAll(x *eval.Expansion, a Arguments, how filetools.Placement, copy copier) sym.Value {
 	dests := a.get(1, "dst dest").OrUnknown("the new place")
 	for _, to := range dests.Members() {
 		for _, from := range a.get(0, pathNames).Texts() {

@@ -64,9 +64,11 @@ func takesEveryRow(x *eval.Expansion, chain string) bool {
 	case shells.Ruby:
 		return len(steps) == 1 && last != "" && 'A' <= last[0] && last[0] <= 'Z'
 	case shells.Python:
-		return wordset.Has("objects object_versions query", last) && len(steps) > 1 || strings.HasPrefix(last, "query(")
+		isManager := wordset.Has("objects object_versions query", last) && len(steps) > 1
+		return isManager || strings.HasPrefix(last, "query(")
 	}
-	return len(steps) == 1 && mentions(x.Evaluator, "knex") && (strings.HasPrefix(last, "knex(") || strings.HasPrefix(last, "db("))
+	namesTable := strings.HasPrefix(last, "knex(") || strings.HasPrefix(last, "db(")
+	return len(steps) == 1 && mentions(x.Evaluator, "knex") && namesTable
 }
 
 // sendFromCloudClient shows a delete of boto3 or of the Kubernetes client as the same call of the CLI.

@@ -31,7 +31,8 @@ func entryTestOf(v sym.Value) *entryTest {
 
 // newEntryTest returns nil unless subject stands for the entries of a search.
 func newEntryTest(subject sym.Text, tests []track.TextTest, fold bool) *entryTest {
-	s, extension := subject.LastSearch(), sym.Unbox[*track.ExtensionOf](subject)
+	s := subject.LastSearch()
+	extension := sym.Unbox[*track.ExtensionOf](subject)
 	if extension != nil {
 		s = extension.Search
 	} else if s == nil {
@@ -41,6 +42,7 @@ func newEntryTest(subject sym.Text, tests []track.TextTest, fold bool) *entryTes
 	for _, test := range tests {
 		filter := &shells.Filter{Op: shells.NameIs, Pattern: test.Pattern, Fold: fold}
 		isSuffix := strings.LastIndexByte(test.Pattern, '*') == 0 && !strings.ContainsAny(test.Pattern, `/\`)
+		seesFolder := !s.NameOnly || len(subject) > 1
 		switch {
 		case extension != nil && strings.HasPrefix(test.Pattern, "."):
 			filter.Pattern = "*" + test.Pattern
@@ -48,7 +50,7 @@ func newEntryTest(subject sym.Text, tests []track.TextTest, fold bool) *entryTes
 			filter.Pattern = "*.?(" + test.Pattern + ")"
 		case extension != nil:
 			filter = (&shells.Filter{Op: shells.NameIs, Pattern: "?*.*"}).Not()
-		case !isSuffix && (!s.NameOnly || len(subject) > 1):
+		case !isSuffix && seesFolder:
 			filter = pathTest(subject[:len(subject)-1].String(), s.Pick.Shown, test.Pattern, fold)
 		}
 		if test.Inexact {
@@ -62,9 +64,11 @@ func newEntryTest(subject sym.Text, tests []track.TextTest, fold bool) *entryTes
 // pathTest is for a pattern that is about an entry's whole path, as the code would see it.
 func pathTest(prefix, shown, glob string, fold bool) *shells.Filter {
 	return &shells.Filter{Op: shells.Passes, Test: func(relative string) bool {
-		path, glob := prefix+shells.ShownPath(shown, relative), glob
+		path := prefix + shells.ShownPath(shown, relative)
+		glob := glob
 		if fold {
-			path, glob = strings.ToLower(strings.ReplaceAll(path, `\`, "/")), strings.ToLower(strings.ReplaceAll(glob, `\\`, "/"))
+			path = strings.ToLower(strings.ReplaceAll(path, `\`, "/"))
+			glob = strings.ToLower(strings.ReplaceAll(glob, `\\`, "/"))
 		}
 		return pattern.Match(glob, path)
 	}}

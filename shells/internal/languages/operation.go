@@ -18,7 +18,8 @@ import (
 func RunExpression(e *eval.Evaluator, n *syntax.Expression, s *flow.State) flow.Outcome {
 	x := e.Expansion(s)
 	v := x.Value(n.Value)
-	if s = x.State; s == nil {
+	s = x.State
+	if s == nil {
 		return flow.Outcome{}
 	}
 	switch n.Use {
@@ -88,7 +89,8 @@ func Operation(x *eval.Expansion, p *syntax.Operation) sym.Value {
 func bounded(x *eval.Expansion, v sym.Value) sym.Value {
 	size := 0
 	for _, t := range v[0] {
-		if size += t.Size(); sym.Unbox[*sym.Array](t) != nil {
+		size += t.Size()
+		if sym.Unbox[*sym.Array](t) != nil {
 			size += 16 * len(sym.Unbox[*sym.Array](t).Items)
 		}
 	}
@@ -122,7 +124,8 @@ func applied(x *eval.Expansion, op syntax.Operator, args []sym.Value) sym.Value 
 	case syntax.Record:
 		r := &sym.Record{}
 		for i := 0; i+1 < len(args); i += 2 {
-			r.Keys, r.Values = append(r.Keys, args[i].Members().First().Argument()), append(r.Values, args[i+1])
+			r.Keys = append(r.Keys, args[i].Members().First().Argument())
+			r.Values = append(r.Values, args[i+1])
 		}
 		return sym.One(sym.Box(r))
 	case syntax.With:
@@ -194,10 +197,11 @@ func add(x *eval.Expansion, left, right sym.Value) (v sym.Value) {
 		for _, b := range right {
 			_, errA := strconv.Atoi(a.First().Argument())
 			_, errB := strconv.Atoi(b.First().Argument())
+			joinsLists := len(a) != 1 || a[0].Has(sym.Found) && b.First().Has(sym.Found)
 			switch {
 			case sym.Unbox[*sym.Array](a.First()) != nil || sym.Unbox[*sym.Array](b.First()) != nil:
 				v = v.Or(sym.ArrayOf(sym.Value{slices.Concat(a, b)}.Texts()))
-			case len(a) != 1 || a[0].Has(sym.Found) && b.First().Has(sym.Found):
+			case joinsLists:
 				v = v.Or(sym.Value{slices.Concat(a, b)})
 			case errA == nil && errB == nil:
 				v = v.Or(sym.One(sym.Number()))
@@ -215,6 +219,7 @@ func withField(x *eval.Expansion, target sym.Value, key sym.Text, v sym.Value) s
 		if !t.Has(sym.Boxed) && !isEnvironment(t) {
 			x.NoteUnread() // it may be a property of a file
 		}
+		isUnknownObject := len(t) == 1 && t.Has(sym.Hole) && (!t.Flagged(sym.Symbol) || wordset.Has("self this", t[0].Text))
 		switch r, a := sym.Unbox[*sym.Record](t), sym.Unbox[*sym.Array](t); {
 		case r != nil:
 			return charged(x, len(r.Keys), sym.One(sym.Box(r.With(key.Argument(), v))))
@@ -222,7 +227,7 @@ func withField(x *eval.Expansion, target sym.Value, key sym.Text, v sym.Value) s
 			return sym.ArrayOf(slices.Concat(a.Items, v.Members()))
 		case isEnvironment(t):
 			x.State = x.Set(x.State, key.String(), v)
-		case len(t) == 1 && t.Has(sym.Hole) && (!t.Flagged(sym.Symbol) || wordset.Has("self this", t[0].Text)):
+		case isUnknownObject:
 			return sym.One(sym.Box(sym.Record{}.With(key.Argument(), v)))
 		}
 		return sym.One(t)
@@ -242,12 +247,13 @@ func index(x *eval.Expansion, target, key sym.Value) (v sym.Value) {
 	for _, l := range target {
 		t := l.First()
 		isList := sym.Unbox[*sym.Array](t) != nil || x.Dialect == shells.PowerShell || x.Dialect == shells.Perl
+		namesMember := err != nil && known && t.Flagged(sym.Symbol)
 		switch r := sym.Unbox[*sym.Record](t); {
 		case r != nil && !known && len(r.Values) > 0:
 			for _, field := range r.Values {
 				v = v.Or(field)
 			}
-		case r != nil || err != nil && known && t.Flagged(sym.Symbol):
+		case r != nil || namesMember:
 			v = v.Or(Member(x, sym.One(t), word).OrUnknown(word))
 		case isList && known && err == nil:
 			for _, item := range sym.Element(sym.Value{l}.Opened(), n) {

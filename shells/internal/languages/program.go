@@ -14,9 +14,12 @@ import (
 // runProgramText runs Python, JavaScript, Ruby or Perl, and then the tests and tasks that it has only declared.
 func runProgramText(e *eval.Evaluator, s *flow.State) flow.Outcome {
 	tree, defined := inline.ParseWithDefinitions(e.Source, e.Dialect)
-	isTest, tasks := e.UnderTestRunner, e.PythonTasks
-	e.UnderTestRunner, e.PythonTasks = false, nil // for what it starts in turn
-	if (isTest || tasks != nil) && e.Dialect == shells.Python {
+	isTest := e.UnderTestRunner
+	tasks := e.PythonTasks
+	e.UnderTestRunner = false
+	e.PythonTasks = nil // for what it starts in turn
+	isImported := isTest || tasks != nil
+	if isImported && e.Dialect == shells.Python {
 		s = e.Set(s, "$__name__", sym.One(sym.Plain("tests")))
 	}
 	isTest = isTest || slices.ContainsFunc([]string{"unittest.main(", "pytest.main(", "minitest/autorun", "test/unit", "node:test"},
@@ -43,6 +46,7 @@ func runProgramText(e *eval.Evaluator, s *flow.State) flow.Outcome {
 	return o
 }
 
+// RunInline runs the evaluator's source as a program, unless no word in it could lead to an effect.
 func RunInline(e *eval.Evaluator, s *flow.State) flow.Outcome {
 	// A test that does nothing itself still has its fixtures.
 	isWanted := e.UnderTestRunner || e.PythonTasks != nil || s.Recall(flow.StandardOutput) != nil
@@ -56,7 +60,8 @@ func RunInline(e *eval.Evaluator, s *flow.State) flow.Outcome {
 func Interpret(e *eval.Evaluator, dialect shells.Dialect, code, args sym.List, s *flow.State) flow.Outcome {
 	argv := slices.Concat(sym.PlainList("-c"), args)
 	if code == nil {
-		if argv = args; len(args) == 0 {
+		argv = args
+		if len(args) == 0 {
 			argv = sym.PlainList("-")
 		}
 	}
@@ -64,7 +69,8 @@ func Interpret(e *eval.Evaluator, dialect shells.Dialect, code, args sym.List, s
 	e.Captured = false // there it means that a function's result is wanted
 	var printed sym.Value
 	o := e.InChild(argv, s, func(s *flow.State) flow.Outcome {
-		if s = s.Remember(flow.ProgramArguments, s.Args); code == nil {
+		s = s.Remember(flow.ProgramArguments, s.Args)
+		if code == nil {
 			ran, _ := e.RunFile(dialect, argv[0], s)
 			return ran
 		}

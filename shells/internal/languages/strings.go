@@ -28,13 +28,16 @@ func format(e *eval.Evaluator, template sym.Text, args sym.List, named *sym.Reco
 	for next := 0; ; {
 		before, rest, _ := strings.Cut(source, "{")
 		field, rest, closed := strings.Cut(rest, "}")
-		if out = append(out, sym.Plain(before)); !closed || !e.Spend(1) {
+		out = append(out, sym.Plain(before))
+		if !closed || !e.Spend(1) {
 			return out.Join("")
 		}
 		field, _, styled := strings.Cut(field, ":")
 		n, err := strconv.Atoi(field)
 		if field == "" {
-			n, err, next = next, nil, next+1
+			n = next
+			err = nil
+			next = next + 1
 		}
 		arg := sym.Unknown("{" + field + "}")
 		switch {
@@ -89,12 +92,14 @@ func substituted(e *eval.Evaluator, t sym.Text, expression string, with sym.Text
 	old, atStart, atEnd, isLiteral := sedscript.Literal(strings.ReplaceAll(expression, `\\`, "\x00"))
 	old = strings.ReplaceAll(old, "\x00", `\`)
 	whole, isKnown := t.Known()
+	isAnchored := atStart || atEnd
+	matchesAtEnd := atEnd && strings.HasSuffix(whole, old) && (!atStart || whole == old)
 	switch {
 	case t.IsMany() && atEnd && !with.Contains("/") && !with.Contains(`\`):
 		return sym.Concat(e.NameBeside(t), with) // as when an extension is changed
-	case !isLiteral, with.Contains("$"), !isKnown && (atStart || atEnd):
+	case !isLiteral, with.Contains("$"), !isKnown && isAnchored:
 		return sym.Unknown(t.String() + " -replace " + expression)
-	case atEnd && strings.HasSuffix(whole, old) && (!atStart || whole == old):
+	case matchesAtEnd:
 		return sym.Concat(sym.Derived(strings.TrimSuffix(whole, old), t), with)
 	case atStart && !atEnd && strings.HasPrefix(whole, old):
 		return sym.Concat(with, t.After(len(old)))

@@ -11,6 +11,7 @@ import (
 	"rmguard/shells/internal/sym"
 )
 
+// Rake runs the Rakefile, and then the tasks that are asked for.
 func Rake(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-f -I -r --rakefile")
 	if o.Has("-n -T -P -D -h -V --dry-run --tasks --prereqs --help --version") {
@@ -21,7 +22,8 @@ func Rake(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		file = sym.Plain("Rakefile")
 	}
 	e.Subshell(c.State, func(s *flow.State) flow.Outcome {
-		if e.RakeTasks = o.Operands; len(o.Operands) == 0 {
+		e.RakeTasks = o.Operands
+		if len(o.Operands) == 0 {
 			e.RakeTasks = sym.PlainList("default")
 		}
 		return Interpret(e, shells.Ruby, nil, sym.List{file}, s)
@@ -34,9 +36,11 @@ func keepRakeTask(x *eval.Expansion, a Arguments) sym.Value {
 	if x.RakeTasks == nil {
 		return nil
 	}
-	name, steps := a.get(0, "").Members().First(), sym.List(nil)
+	name := a.get(0, "").Members().First()
+	steps := sym.List(nil)
 	if r := cmp.Or(sym.Unbox[*sym.Record](name), &a.Named); len(r.Keys) > 0 {
-		name, steps = sym.Plain(r.Keys[0]), slices.Clip(r.Values[0].Texts())
+		name = sym.Plain(r.Keys[0])
+		steps = slices.Clip(r.Values[0].Texts())
 	}
 	if f := a.callback(); f != nil {
 		steps = append(steps, sym.Box(f))

@@ -49,7 +49,8 @@ func frameworkFunctions(name string) libraryAction {
 
 // runCallback runs a test, or what prepares one. The next one runs even if it throws.
 func runCallback(x *eval.Expansion, a Arguments) sym.Value {
-	f, before := a.callback(), x.State
+	f := a.callback()
+	before := x.State
 	if f == nil {
 		return nil
 	}
@@ -60,7 +61,8 @@ func runCallback(x *eval.Expansion, a Arguments) sym.Value {
 
 // runGroup runs a block of tests and then its hooks, which still see its variables.
 func runGroup(x *eval.Expansion, a Arguments) sym.Value {
-	f, outer := a.callback(), x.State.Recall(flow.AfterHooks)
+	f := a.callback()
+	outer := x.State.Recall(flow.AfterHooks)
 	if f == nil {
 		return nil
 	}

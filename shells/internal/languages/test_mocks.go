@@ -18,19 +18,22 @@ func mocksIn(code string) (m mocks) {
 	}
 	for line := range strings.Lines(strings.ToLower(code)) {
 		line = strings.ReplaceAll(line, "monkeypatch", "")
-		if m.disk = m.disk || mentions(line, "fakefs", "memfs", "mock-fs"); !mentions(line, "patch", "setattr", "mock", "spyon", "stub", "receive(") {
+		m.disk = m.disk || mentions(line, "fakefs", "memfs", "mock-fs")
+		if !mentions(line, "patch", "setattr", "mock", "spyon", "stub", "receive(") {
 			continue
 		}
 		m.home = m.home || mentions(line, "home", "expanduser", "userprofile")
 		m.workingFolder = m.workingFolder || mentions(line, "cwd")
-		m.disk = m.disk || mentions(line, "rmtree", "shutil", "unlink", "os.remove", "subprocess", "os.system", "rmsync", "rm_rf", "fs'", `fs"`, "fs/promises", "child_process")
+		m.disk = m.disk || mentions(line, "rmtree", "shutil", "unlink", "os.remove", "subprocess", "os.system",
+			"rmsync", "rm_rf", "fs'", `fs"`, "fs/promises", "child_process")
 	}
 	return m
 }
 
 // withMocks points what a test replaces at a temp folder.
 func withMocks(e *eval.Evaluator, s *flow.State, m mocks) *flow.State {
-	if s == nil || !m.home && !m.workingFolder {
+	movesNothing := !m.home && !m.workingFolder
+	if s == nil || movesNothing {
 		return s
 	}
 	s, temp := e.NewTempFolder(s)

@@ -27,7 +27,8 @@ type suiteMember struct {
 }
 
 const (
-	setUpNames    = "pytest_configure pytest_sessionstart setUpModule setup_module setUpClass setup_class setup_function setup_method setUp asyncSetUp setup"
+	setUpNames = "pytest_configure pytest_sessionstart setUpModule setup_module setUpClass setup_class " +
+		"setup_function setup_method setUp asyncSetUp setup"
 	tearDownNames = "teardown asyncTearDown tearDown teardown_method teardown_function teardown_class tearDownClass " +
 		"teardown_module tearDownModule pytest_sessionfinish pytest_unconfigure"
 )
@@ -58,7 +59,8 @@ func (t *suite) add(defined []inline.Definition, from flow.Origin) {
 			start = previous
 		}
 		source := strings.TrimSpace(from.Source[start:d.End])
-		t.members = append(t.members, suiteMember{Function: &flow.Function{Function: d.Function, Origin: from}, name: strings.TrimPrefix(d.Name, "."), class: d.Class, source: source})
+		function := &flow.Function{Function: d.Function, Origin: from}
+		t.members = append(t.members, suiteMember{Function: function, name: strings.TrimPrefix(d.Name, "."), class: d.Class, source: source})
 	}
 }
 
@@ -102,7 +104,8 @@ func (t *suite) run(test suiteMember, s *flow.State) *flow.State {
 	run := testRun{suite: t, class: test.class, values: map[string]sym.Value{}}
 	run.x = t.Expansion(t.Set(t.Set(s, "$self", empty), "$cls", empty))
 	for _, member := range t.members {
-		if strings.Contains(member.decorators(), "autouse=True") && (member.class == 0 || member.class == test.class) {
+		isInScope := member.class == 0 || member.class == test.class
+		if strings.Contains(member.decorators(), "autouse=True") && isInScope {
 			run.fixture(member.name)
 		}
 	}
@@ -143,7 +146,8 @@ func (r *testRun) call(member *suiteMember) sym.Value {
 		a.At = append(a.At, r.fixture(strings.TrimPrefix(param.Name, "$")))
 	}
 	m := mocksIn(member.source)
-	if r.diskMocked = r.diskMocked || m.disk; r.diskMocked {
+	r.diskMocked = r.diskMocked || m.disk
+	if r.diskMocked {
 		return sym.Value{nil}
 	}
 	before := cmp.Or(withMocks(r.suite.Evaluator, r.x.State, m), r.x.State)
@@ -164,7 +168,8 @@ func (r *testRun) fixture(name string) sym.Value {
 		outer := r.StopsAtYield
 		r.StopsAtYield = true
 		r.values[name] = r.call(member)
-		if r.StopsAtYield = outer; strings.Contains(member.source, "yield") {
+		r.StopsAtYield = outer
+		if strings.Contains(member.source, "yield") {
 			r.started = append(r.started, member)
 		}
 	case name == "fs": // of pyfakefs

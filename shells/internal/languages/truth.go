@@ -84,7 +84,13 @@ func logic(x *eval.Expansion, p *syntax.Operation) sym.Value {
 
 func coalesce(x *eval.Expansion, p *syntax.Operation) sym.Value {
 	left := x.Value(p.Args[0])
-	if !slices.ContainsFunc(left, func(l sym.List) bool { return len(l) == 0 || l[0].MayBeEmpty() && len(l[0]) > 0 }) {
+	mayBeNull := func(l sym.List) bool {
+		if len(l) == 0 {
+			return true
+		}
+		return len(l[0]) > 0 && l[0].MayBeEmpty()
+	}
+	if !slices.ContainsFunc(left, mayBeNull) {
 		return left
 	}
 	return sym.Present(left).Or(x.Value(p.Args[1]))
@@ -95,7 +101,8 @@ func choose(x *eval.Expansion, p *syntax.Operation) (v sym.Value) {
 	o := branch(x.Evaluator, x.State, p.Args[0], cond)
 	var after *flow.State
 	for i, s := range [...]*flow.State{o.OK, o.Failed} {
-		if x.State = s; s != nil {
+		x.State = s
+		if s != nil {
 			v = v.Or(x.Value(p.Args[1+i]))
 			after = x.Join(after, x.State)
 		}

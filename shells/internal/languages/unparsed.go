@@ -21,6 +21,7 @@ func UnparsedLanguage(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, eval.Call{State: RunPlainCalls(e, c.State, code)})
 }
 
+// IsGoFile goes by the name.
 func IsGoFile(name string) bool { return strings.HasSuffix(name, ".go") }
 
 // RunGoFiles reads the files that go run is given, or else those that the command has written.
@@ -66,14 +67,17 @@ func RunPlainCalls(e *eval.Evaluator, s *flow.State, code sym.Text) *flow.State 
 	// Code that moves its own home or working folder, as a test does, is not followed there.
 	host := plaincalls.Host{Getenv: func(string) string { return "" }}
 	if child := s.Child(nil); !mentions("setenv(", "putenv(") {
-		host.Home, host.Getenv = known(e.Home(child)), func(name string) string { return known(e.Get(child, name)) }
+		host.Home = known(e.Home(child))
+		host.Getenv = func(name string) string { return known(e.Get(child, name)) }
 	}
 	staysPut := !mentions("chdir(", "setwd(", "cd(")
 	if staysPut {
 		host.Cwd = known(sym.Alternatives(s.Cwd))
 	}
 	for _, plain := range plaincalls.Find(source, host) {
-		if first := e.Decode(plain.First); s != nil && e.Spend(1) && (staysPut || e.IsRooted(first) || first.Contains("~/")) {
+		first := e.Decode(plain.First)
+		isPlaceKnown := staysPut || e.IsRooted(first) || first.Contains("~/")
+		if s != nil && e.Spend(1) && isPlaceKnown {
 			s = runPlainCall(e, s, plain.Function, first, plain.Options)
 		}
 	}

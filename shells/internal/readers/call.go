@@ -37,10 +37,12 @@ func Start(program string) Call { return Call{row: rowOf(program), isStarted: tr
 
 // OnlyReads is the answer for the arguments so far.
 func (c *Call) OnlyReads() bool {
-	return !c.isStarted || !c.mayWrite && c.isReadingForm()
+	if !c.isStarted {
+		return true
+	}
+	isReadingForm := c.row.reads || c.hasNeeded
+	return isReadingForm && !c.mayWrite
 }
-
-func (c *Call) isReadingForm() bool { return c.row.reads || c.hasNeeded }
 
 // IsSettled reports whether no further argument can change the answer, so that the caller may spare itself the work.
 func (c *Call) IsSettled() bool {
@@ -154,7 +156,8 @@ func (c *Call) addOption(name string, hasValue bool) {
 func mayAbbreviate(name, set string) bool {
 	isLong := strings.HasPrefix(name, "--")
 	for option := range strings.FieldsSeq(set) {
-		if option == name || isLong && strings.HasPrefix(option, name) {
+		abbreviates := isLong && strings.HasPrefix(option, name)
+		if option == name || abbreviates {
 			return true
 		}
 	}

@@ -6,7 +6,7 @@ import "rmguard/shells/internal/wordset"
 func toolRow(program string) row {
 	switch program {
 	case "git":
-		return row{needs: "--version", only: "--no-pager -P --no-optional-locks --git-dir --work-tree", valued: "-C --git-dir --work-tree", subcommand: gitRow}
+		return row{needs: "--version", only: "--no-pager -P --no-optional-locks", valued: "-C --git-dir --work-tree", subcommand: gitRow}
 	case "gh":
 		return withSubcommands(githubRow)
 	case "go":

@@ -14,6 +14,7 @@ import (
 	"rmguard/shells/internal/wordset"
 )
 
+// IsRunOrExec is true of the subcommands that start a command in a container.
 func IsRunOrExec(arg string) bool { return arg == "run" || arg == "exec" }
 
 const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env --env-file --workdir --user --publish " +
@@ -46,7 +47,8 @@ func Docker(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		}
 		env = append(env, pair)
 	}
-	runElsewhere(e, &track.Container{Mounts: mountsOf(e, c.State, o)}, workdir, c.State, func(s *flow.State) { e.RunWithPairs(slices.Concat(env, argv), s) })
+	inside := &track.Container{Mounts: mountsOf(e, c.State, o)}
+	runElsewhere(e, inside, workdir, c.State, func(s *flow.State) { e.RunWithPairs(slices.Concat(env, argv), s) })
 	return eval.UnknownProgram(e, c)
 }
 
@@ -99,6 +101,7 @@ func runElsewhere(e *eval.Evaluator, c *track.Container, workdir sym.Text, s *fl
 	})
 }
 
+// Kubectl runs a command in a pod, where only a pack can see it.
 func Kubectl(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if i := c.Args.IndexOf("--"); i >= 0 && c.Args[:i].IndexOf("exec", "run") >= 0 {
 		runElsewhere(e, &track.Container{}, nil, c.State, func(s *flow.State) { e.RunArgv(c.Args[i+1:], s) })

@@ -18,9 +18,11 @@ import (
 	"rmguard/shells/paths"
 )
 
+// Python runs code, a script or a module.
 func Python(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := c.Args
-	if end := slices.IndexFunc(args, func(t sym.Text) bool { return t.Is("-c") || t.Is("-m") }); end >= 0 && end+2 < len(args) && len(getopt.Leading(args[:end], "-W -X").Operands) == 0 {
+	end := args.IndexOf("-c", "-m")
+	if end >= 0 && end+2 < len(args) && len(getopt.Leading(args[:end], "-W -X").Operands) == 0 {
 		args = slices.Insert(slices.Clone(args), end+2, sym.Plain("--")) // the rest is the program's own
 	}
 	o := getopt.Leading(args, "-c -m -W -X")
@@ -50,7 +52,8 @@ func runModule(e *eval.Evaluator, module string, c eval.Call) flow.Outcome {
 			return languages.Interpret(e, shells.Python, nil, slices.Concat(sym.List{file}, c.Args), c.State)
 		}
 	}
-	if c.Name = programs.OfModule(module); wordset.Has("zipfile tarfile", module) && len(c.Args) > 1 && c.Args[0].Is("-e") {
+	c.Name = programs.OfModule(module)
+	if wordset.Has("zipfile tarfile", module) && len(c.Args) > 1 && c.Args[0].Is("-e") {
 		filetools.Extract(e, c.State, filetools.Extraction{Archive: c.Args[1], Dir: track.OrDot(c.Args[2:].First())})
 	} else if c.Name == "git-filter-repo" {
 		return gittool.DashedGit(e, c)
@@ -60,6 +63,7 @@ func runModule(e *eval.Evaluator, module string, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Node runs code, a script, a script of package.json or tests.
 func Node(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := c.Args
 	if args.First().Is("-pe") {
@@ -82,6 +86,7 @@ func Node(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return languages.Interpret(e, shells.JavaScript, code, o.Operands, c.State)
 }
 
+// BunOrDeno tells a file to run from a task or a package's script.
 func BunOrDeno(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-e -p --eval --print --cwd")
 	verb := o.Operands.First()
@@ -106,13 +111,19 @@ func BunOrDeno(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// RubyOrPerl runs code or a script, and with -i rewrites the files that it is given.
 func RubyOrPerl(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	dialect, valued, evaluates := shells.Perl, "-e -E -I -M= -m= -i= -F= -C= -x=", "-e -E"
+	dialect := shells.Perl
+	valued := "-e -E -I -M= -m= -i= -F= -C= -x="
+	evaluates := "-e -E"
 	if strings.HasPrefix(c.Name, "ruby") {
-		dialect, valued, evaluates = shells.Ruby, "-e -r -I -C -E -i= -F= -W= -x=", "-e"
+		dialect = shells.Ruby
+		valued = "-e -r -I -C -E -i= -F= -W= -x="
+		evaluates = "-e"
 	}
 	o := getopt.Leading(c.Args, valued)
-	if o.Has("-c -v -h --version --help") && !o.Has(evaluates) || o.Has("-c") {
+	onlyInforms := o.Has("-c -v -h --version --help") && !o.Has(evaluates)
+	if onlyInforms || o.Has("-c") {
 		return eval.UnknownProgram(e, c)
 	}
 	if suffix, editsInPlace := o.Value("-i"); editsInPlace {

@@ -17,7 +17,8 @@ func Tmux(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-L -S -f")
 	verb := o.Operands.First().Lead()
 	rest := getopt.Leading(o.Operands[min(1, len(o.Operands)):], "-s -n -t -c -x -y -e -l -F")
-	code, s := rest.Operands.Join(" "), c.State
+	code := rest.Operands.Join(" ")
+	s := c.State
 	switch {
 	case wordset.Has("send-keys send", verb):
 		code = sym.Value{rest.Operands}.Each(func(key sym.Text) sym.Text {
@@ -41,7 +42,8 @@ func Tmux(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // EachAsScript is a program whose arguments are each a shell command.
 func EachAsScript(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-p -s -c -n -w -r --prepare --setup --cleanup --names --warmup --runs"), c.State
+	o := getopt.Read(c.Args, "-p -s -c -n -w -r --prepare --setup --cleanup --names --warmup --runs")
+	s := c.State
 	if c.Name == "hyperfine" {
 		o.Operands = slices.Concat(o.Values("-s -p -c --setup --prepare --cleanup"), o.Operands)
 	}

@@ -24,6 +24,7 @@ func launchedName(file string) string {
 	return name
 }
 
+// NamesListedProgram reports whether an argument of php or java is a program that the table knows.
 func NamesListedProgram(arg string) bool { return len(programs.Named(launchedName(arg))) > 0 }
 
 // LaunchListed is php and java, whose code is not read, but which start programs that the table knows.
@@ -42,6 +43,7 @@ func LaunchListed(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// NamesListedPackage reports whether an argument of go is such a program.
 func NamesListedPackage(arg string) bool {
 	name := programs.OfPackage(arg)
 	return !strings.HasPrefix(arg, ".") && len(programs.Named(name[strings.LastIndexByte(name, '/')+1:])) > 0

@@ -16,6 +16,7 @@ import (
 	"rmguard/shells/scriptfile"
 )
 
+// Npx runs a package's program.
 func Npx(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-p -c -w --package --call --workspace --registry --cache --prefix")
 	if code, given := o.Value("-c --call"); given {
@@ -58,7 +59,8 @@ func PackageManager(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, valued)
 	verb, _ := o.Operands.First().Known()
 	args := o.Operands[min(1, len(o.Operands)):]
-	if verb == "create" || verb == "init" && c.Name == "npm" {
+	isNpmInit := verb == "init" && c.Name == "npm"
+	if verb == "create" || isNpmInit {
 		return create(e, eval.Call{Args: args, State: c.State})
 	}
 	if verb == "exec" || verb == "x" || verb == "dlx" {
@@ -71,13 +73,14 @@ func PackageManager(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		return PackageManager(e, eval.Call{Name: c.Name, Args: slices.Concat(sym.PlainList("--workspace"), args), State: c.State})
 	}
 	script := verb
+	isShortForTest := verb == "t" || verb == "tst"
 	switch {
 	case wordset.Has("run run-script rum urn", verb):
 		more := getopt.Leading(args, valued)
 		o.Flags = append(o.Flags, more.Flags...)
 		script, _ = more.Operands.First().Known()
 		args = more.Operands[min(1, len(more.Operands)):]
-	case c.Name == "npm" && (verb == "t" || verb == "tst"):
+	case c.Name == "npm" && isShortForTest:
 		script = "test"
 	case wordset.Has("install i ci", verb) && len(getopt.Read(args, valued).Operands) == 0 && args.IndexOf("--ignore-scripts") < 0:
 		script, args = "install", nil
@@ -86,7 +89,8 @@ func PackageManager(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	}
 	if c.Name == "npm" {
 		own := getopt.Read(args, valued)
-		o.Flags, args = append(o.Flags, own.Flags...), own.Operands
+		o.Flags = append(o.Flags, own.Flags...)
+		args = own.Operands
 	} else if args.First().Is("--") {
 		args = args[1:]
 	}
@@ -97,7 +101,8 @@ func PackageManager(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if c.Name == "npm" {
 		selectors = append(selectors, o.Values("-w")...)
 	}
-	if o.Has("--workspaces") || c.Name == "pnpm" && o.Has("-r --recursive") && selectors == nil {
+	isRecursive := c.Name == "pnpm" && o.Has("-r --recursive") && selectors == nil
+	if o.Has("--workspaces") || isRecursive {
 		selectors = sym.PlainList("*")
 	}
 	return e.Subshell(c.State, func(s *flow.State) flow.Outcome {
@@ -128,10 +133,13 @@ func RunAll(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		_, _, scripts = nearestPackage(e, dirs[0], s)
 	}
 	for _, operand := range getopt.Read(c.Args, "").Operands {
-		typed, glob := operand.String(), operand.Globbed().Pattern()
-		anyDepth, depth := strings.Contains(typed, "**"), strings.Count(typed, ":")
+		typed := operand.String()
+		glob := operand.Globbed().Pattern()
+		anyDepth := strings.Contains(typed, "**")
+		depth := strings.Count(typed, ":")
 		for _, script := range scripts {
-			if (anyDepth || strings.Count(script.Name, ":") == depth) && pattern.Match(glob, script.Name) {
+			isAtDepth := anyDepth || strings.Count(script.Name, ":") == depth
+			if isAtDepth && pattern.Match(glob, script.Name) {
 				s = e.Join(s, e.Settle(e.Start(sym.PlainList("npm", "run", script.Name), s)))
 			}
 		}
@@ -141,7 +149,8 @@ func RunAll(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // nearestPackage reads the package.json in a folder or above it. onDisk is "" if this command wrote the file.
 func nearestPackage(e *eval.Evaluator, from string, s *flow.State) (dir, onDisk string, scripts []scriptfile.Recipe) {
-	if dir = from; dir == "" {
+	dir = from
+	if dir == "" {
 		return "", "", nil
 	}
 	for !e.OS.IsRoot(dir) && e.Disk(s).Lstat(e.OS.Join(dir, "package.json")).Kind == paths.Absent {
@@ -165,9 +174,11 @@ func runPackageScript(e *eval.Evaluator, name string, args sym.List, s *flow.Sta
 				continue
 			}
 			found = true
-			code, argv := scripts[i].Command, sym.List{sym.Plain("sh")}
+			code := scripts[i].Command
+			argv := sym.List{sym.Plain("sh")}
 			if step == name && len(args) > 0 {
-				code, argv = code+` "$@"`, append(argv, args...)
+				code = code + ` "$@"`
+				argv = append(argv, args...)
 			}
 			ran = e.Merge(flow.Failure(ran.Failed), e.RunRecipe(onDisk, scripts[i].Line, code, argv, ran.OK))
 		}

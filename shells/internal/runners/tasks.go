@@ -17,6 +17,7 @@ import (
 	"rmguard/shells/scriptfile"
 )
 
+// Just runs recipes of a justfile.
 func Just(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := slices.Clone(c.Args)
 	for i := args.IndexOf("--set"); i >= 0 && i+2 < len(args); i = args.IndexOf("--set") {
@@ -36,6 +37,7 @@ func Just(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Task runs tasks of a Taskfile, or of taskipy, which has the same name.
 func Task(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	passedOn := gittool.AfterDoubleDash(c.Args)
 	o := getopt.Read(c.Args[:len(c.Args)-len(passedOn)], "-t -d -o -C --taskfile --dir --output --concurrency")
@@ -51,6 +53,7 @@ func Task(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Mise runs a task, or the command after "--".
 func Mise(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-C -j -E --cd --jobs --env")
 	if !wordset.Has("run r", o.Operands.First().Lead()) {
@@ -64,6 +67,7 @@ func Mise(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// Poe runs a task of pyproject.toml.
 func Poe(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if o := getopt.Leading(c.Args, "-C --directory"); !o.Has("-d -h --dry-run --help") {
 		file := taskFile{names: "pyproject.toml"}
@@ -73,6 +77,7 @@ func Poe(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+// CargoMake runs a task of Makefile.toml.
 func CargoMake(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-p -e --makefile --profile --env")
 	if o.Operands.First().Is("make") && !o.Has("-h --help --print-steps --list-all-steps") {
@@ -144,7 +149,8 @@ type taskFile struct {
 func findTaskFile(e *eval.Evaluator, file taskFile, s *flow.State) (path string, found bool) {
 	places := e.Locate(s, track.OrDot(file.from), true)
 	if len(file.given) > 0 {
-		if places = e.Locate(s, file.given, true); len(places) > 0 && places[0].Kind == paths.File {
+		places = e.Locate(s, file.given, true)
+		if len(places) > 0 && places[0].Kind == paths.File {
 			return places[0].Path, true
 		}
 	}
@@ -153,7 +159,8 @@ func findTaskFile(e *eval.Evaluator, file taskFile, s *flow.State) (path string,
 	}
 	for dir := places[0].Path; ; dir = e.OS.Parent(dir) {
 		for name := range strings.SplitSeq(file.names, " ") {
-			if path = e.OS.Join(dir, name); e.Disk(s).Lstat(path).Kind != paths.Absent {
+			path = e.OS.Join(dir, name)
+			if e.Disk(s).Lstat(path).Kind != paths.Absent {
 				return path, true
 			}
 		}
@@ -170,7 +177,8 @@ func runTasks(e *eval.Evaluator, file taskFile, s *flow.State, stepsIn func(text
 		return
 	}
 	contents, onDisk, _ := e.ReadFile(s, sym.Plain(path))
-	dir, cwd := e.OS.Parent(path), s.Cwd[0]
+	dir := e.OS.Parent(path)
+	cwd := s.Cwd[0]
 	s = s.With(func(s *flow.State) { s.Cwd = []sym.Text{sym.Plain(dir)} })
 	host := recipes.Host{
 		Dir:     dir,

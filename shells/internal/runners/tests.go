@@ -31,6 +31,7 @@ func testExtensions(dialect shells.Dialect) string {
 	return ".bats"
 }
 
+// MayNameTestFile reports whether an argument could be a file of tests that is read.
 func MayNameTestFile(arg string) bool {
 	name, _, _ := strings.Cut(arg, ":")
 	for _, dialect := range [...]shells.Dialect{shells.Python, shells.JavaScript, shells.Ruby, shells.Bash} {
@@ -41,6 +42,7 @@ func MayNameTestFile(arg string) bool {
 	return false
 }
 
+// RunTestsIn returns the handler of a test runner for a language.
 func RunTestsIn(dialect shells.Dialect) eval.Handler {
 	return func(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		o := getopt.Read(c.Args, "-k -m -t -g -c -p -r --grep --config --require --ignore --deselect --testNamePattern")

@@ -20,7 +20,8 @@ func RunWrapped(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, row.Valued)
 	readMore := func(skip int) {
 		more := getopt.Leading(o.Operands[min(skip, len(o.Operands)):], row.Valued)
-		o.Flags, o.Operands = append(o.Flags, more.Flags...), more.Operands
+		o.Flags = append(o.Flags, more.Flags...)
+		o.Operands = more.Operands
 	}
 	if c.Name == "uv" && o.Operands.First().Is("tool") && o.Operands[1:].First().Is("run") {
 		return RunWrapped(e, eval.Call{Name: "uvx", Args: o.Operands[2:], State: c.State})
@@ -81,13 +82,15 @@ func afterSudo(e *eval.Evaluator, o getopt.Options, caller *flow.State) *flow.St
 	return s
 }
 
+// Env runs a command with other variables, or in another folder.
 func Env(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-u -C -S -P -a --unset --chdir --split-string --argv0")
 	if o.Operands.First().Is("-") {
 		o.Operands = o.Operands[1:]
 	}
 	if split, given := o.Value("-S --split-string"); given {
-		return e.RunShellText(shells.Bash, sym.Concat(sym.Plain("env "), split, sym.Plain(` "$@"`)), slices.Concat(sym.List{nil}, o.Operands), c.State)
+		code := sym.Concat(sym.Plain("env "), split, sym.Plain(` "$@"`))
+		return e.RunShellText(shells.Bash, code, slices.Concat(sym.List{nil}, o.Operands), c.State)
 	}
 	if len(o.Operands) == 0 {
 		return eval.UnknownProgram(e, c)

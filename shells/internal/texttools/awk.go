@@ -16,7 +16,8 @@ import (
 // Awk runs a program over its input, one line of which may stand for all the results of a search.
 func Awk(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-F -v -f -i")
-	script, files := o.Operands.First(), o.Operands[min(1, len(o.Operands)):]
+	script := o.Operands.First()
+	files := o.Operands[min(1, len(o.Operands)):]
 	if name, given := o.Value("-f"); given {
 		script, _, _ = e.ReadFile(c.State, name)
 		files = o.Operands
@@ -81,7 +82,8 @@ func (r *awkRun) program(program awkscript.Program, records sym.List) {
 
 	input := r.Stdin
 	for _, output := range r.outputs {
-		if r.Stdin = (sym.Value{output.lines}); output.redirect == "|" {
+		r.Stdin = (sym.Value{output.lines})
+		if output.redirect == "|" {
 			r.runCommand(output.target)
 		} else if r.s != nil {
 			r.s = r.Write(r.s, output.target, output.lines.Join("\n"), output.redirect == ">>")
@@ -119,7 +121,8 @@ func (r *awkRun) statement(n *awkscript.Node) (goesOn sym.List) {
 	case awkscript.If:
 		passed, failed := r.condition(n.Args[0], sym.List{record})
 		r.unsure++
-		afterThen, afterElse := r.block(n.Args[1:2], passed), r.block(n.Args[2:], failed)
+		afterThen := r.block(n.Args[1:2], passed)
+		afterElse := r.block(n.Args[2:], failed)
 		r.unsure--
 		if afterThen.Equal(passed) && afterElse.Equal(failed) {
 			return sym.List{record}
@@ -165,8 +168,10 @@ func (r *awkRun) output(n *awkscript.Node) {
 	lines := r.linesOfPrint(n.Args[0])
 	for _, target := range r.value(n.Args[1]).Members() {
 		i := slices.IndexFunc(r.outputs, func(o awkOutput) bool { return slices.Equal(o.target, target) })
-		if r.Spend(len(r.outputs) / 16); i < 0 {
-			i, r.outputs = len(r.outputs), append(r.outputs, awkOutput{redirect: n.Text, target: target})
+		r.Spend(len(r.outputs) / 16)
+		if i < 0 {
+			i = len(r.outputs)
+			r.outputs = append(r.outputs, awkOutput{redirect: n.Text, target: target})
 		}
 		r.outputs[i].lines = withNew(r.outputs[i].lines, lines)
 	}
@@ -204,7 +209,8 @@ func (r *awkRun) testOf(n *awkscript.Node) (subject sym.Text, test lineTest) {
 		r.value(n)
 		return nil, test
 	}
-	subjects, others := r.value(n.Args[0]).Members(), r.value(n.Args[1]).Members()
+	subjects := r.value(n.Args[0]).Members()
+	others := r.value(n.Args[1]).Members()
 	other, known := others.First().Known()
 	switch {
 	case len(subjects) != 1, len(others) != 1, !known:

@@ -111,7 +111,8 @@ func (r *awkRun) reworkedValue(texts sym.List) sym.Value {
 }
 
 func (r *awkRun) assign(n *awkscript.Node) sym.Value {
-	target, v := n.Args[0], r.value(n.Args[1])
+	target := n.Args[0]
+	v := r.value(n.Args[1])
 	switch {
 	case target.Op == awkscript.Field:
 		r.assignField(target.Args[0], v.Members().First())
@@ -195,7 +196,8 @@ func (r *awkRun) substitute(args []*awkscript.Node) {
 }
 
 func (r *awkRun) runEach(command *awkscript.Node) {
-	commands, input := r.value(command).Members(), r.Stdin
+	commands := r.value(command).Members()
+	input := r.Stdin
 	r.Stdin = nil
 	for _, each := range commands {
 		r.runCommand(each)
@@ -233,7 +235,8 @@ func (r *awkRun) getline(n *awkscript.Node) {
 		return flow.Success(r.s)
 	})
 	lines := printed.OK.Members()
-	if r.s = o.OK; len(n.Args[1].Args) > 0 {
+	r.s = o.OK
+	if len(n.Args[1].Args) > 0 {
 		r.variables[n.Args[1].Args[0].Text] = sym.Alternatives(lines)
 	} else {
 		r.record = lines.First()

@@ -65,8 +65,9 @@ func DiskUsage(e *eval.Evaluator, c eval.Call) flow.Outcome {
 // Checksum is md5sum and its like.
 func Checksum(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-a --algorithm")
+	isTaggedByDefault := c.Name == "md5" && !o.Has("-r -q")
 	switch {
-	case o.Has("-c --check --tag") || c.Name == "md5" && !o.Has("-r -q"):
+	case o.Has("-c --check --tag") || isTaggedByDefault:
 		return flow.Either(e.Print(c.State, e.UnfollowedOutput(c.State, o.Operands)...))
 	case len(o.Operands) == 0 && c.Name != "md5":
 		return flow.Either(e.Print(c.State, InColumns(1, "  ", sym.PlainList("-"))...))
@@ -80,6 +81,7 @@ func Checksum(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(e.Print(c.State, InColumns(1, "  ", o.Operands)...))
 }
 
+// WordCount is wc.
 func WordCount(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "")
 	if len(o.Operands) == 0 {
@@ -90,7 +92,8 @@ func WordCount(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // FileType is file, which prints its column after the path.
 func FileType(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-m -F -e"), c.State
+	o := getopt.Read(c.Args, "-m -F -e")
+	s := c.State
 	if o.Has("-b --brief") {
 		return flow.Either(e.Print(s, sym.Column()))
 	}
@@ -102,7 +105,8 @@ func FileType(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // Stat knows both formats: -c of GNU, and -f of BSD, in which %N is the name.
 func Stat(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-c -f -t --format --printf"), c.State
+	o := getopt.Read(c.Args, "-c -f -t --format --printf")
+	s := c.State
 	given, _ := o.Value("-c -f --format --printf")
 	format, known := given.Known()
 	if !known || format == "" {
@@ -110,7 +114,8 @@ func Stat(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	}
 	for _, name := range o.Operands {
 		s = e.Print(s, filledIn(format, func(verb byte) sym.Text {
-			if verb == 'n' && !o.Has("-f") || verb == 'N' {
+			isNameInGNU := verb == 'n' && !o.Has("-f")
+			if isNameInGNU || verb == 'N' {
 				return name
 			}
 			return sym.Column()
@@ -124,17 +129,20 @@ func filledIn(format string, field func(verb byte) sym.Text) (line sym.Text) {
 	for {
 		before, spec, _ := strings.Cut(format, "%")
 		line = sym.Concat(line, sym.Plain(posix.Unescape(before)))
-		if spec = strings.TrimLeft(spec, "-+ #0123456789."); spec == "" {
+		spec = strings.TrimLeft(spec, "-+ #0123456789.")
+		if spec == "" {
 			return line.TrimRight("\n\x00")
 		}
 		// These start a verb of two letters, such as %T@ or %Sm.
 		if len(spec) > 1 && strings.IndexByte("ABCST", spec[0]) >= 0 && spec[1] > ' ' {
 			spec = spec[1:]
 			if spec[0] != 'N' {
-				line, format = sym.Concat(line, sym.Column()), spec[1:]
+				line = sym.Concat(line, sym.Column())
+				format = spec[1:]
 				continue
 			}
 		}
-		line, format = sym.Concat(line, field(spec[0])), spec[1:]
+		line = sym.Concat(line, field(spec[0]))
+		format = spec[1:]
 	}
 }

@@ -50,7 +50,8 @@ func inRanges(ranges string, n int) bool {
 		if isRange && high == "" {
 			to = n
 		}
-		if n == from || from < n && n <= to {
+		isWithin := from < n && n <= to
+		if n == from || isWithin {
 			return true
 		}
 	}
@@ -70,7 +71,8 @@ func cutCharacters(line sym.Text, ranges string) (part sym.Text, followed bool) 
 	// Whoever cuts from some place to the end is dropping the columns, or the ./ of find.
 	columns, path := line.CutColumns()
 	dropsDot := ranges == "3-" && strings.HasPrefix(path.String()+"/", "./")
-	return path, columns != nil && strings.HasSuffix(ranges, "-") || dropsDot
+	dropsColumns := columns != nil && strings.HasSuffix(ranges, "-")
+	return path, dropsColumns || dropsDot
 }
 
 func cutFields(line sym.Text, ranges, delimiter string, onlyDelimited bool) (part sym.Text, followed bool) {
@@ -80,7 +82,8 @@ func cutFields(line sym.Text, ranges, delimiter string, onlyDelimited bool) (par
 	case len(fields) == 1 && isKnown && onlyDelimited:
 		return nil, true
 	case len(fields) == 1:
-		return line, isKnown || line.IsMany() && (delimiter == "\t" || delimiter == ":")
+		isWholePath := line.IsMany() && (delimiter == "\t" || delimiter == ":")
+		return line, isKnown || isWholePath
 	}
 	var kept sym.List
 	for i, field := range fields {
@@ -89,7 +92,8 @@ func cutFields(line sym.Text, ranges, delimiter string, onlyDelimited bool) (par
 		}
 		// The fields after a piece that may hold the delimiter cannot be counted.
 		mayHoldMore := field.Has(sym.Hole) || field.IsMany() && strings.ContainsAny(delimiter, "/._-")
-		if mayHoldMore && !strings.HasSuffix(ranges, "-") && (inRanges(ranges, i+1) || kept == nil) {
+		isNeeded := inRanges(ranges, i+1) || kept == nil
+		if mayHoldMore && !strings.HasSuffix(ranges, "-") && isNeeded {
 			return nil, false
 		}
 	}

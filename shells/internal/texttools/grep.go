@@ -24,18 +24,20 @@ func Grep(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	}
 	expressions := o.Values("-e --regexp")
 	if expressions == nil && len(o.Operands) > 0 && !o.Has("--files -f --file") {
-		expressions, o.Operands = o.Operands[:1], o.Operands[1:]
+		expressions = o.Operands[:1]
+		o.Operands = o.Operands[1:]
 	}
 	isGrep := strings.HasSuffix(c.Name, "grep")
 	recursive := !isGrep || o.Has("-r -R --recursive")
+	readsFiles := len(o.Operands) > 0 || e.Stdin == nil
 	switch {
 	case o.Has("-l -L --files-with-matches --files-without-match --files") && !quiet:
 		return flow.Either(e.Print(c.State, grepFiles(e, c.State, o, recursive)...))
 	case o.Has("-c --count") && len(o.Operands) <= 1 && !recursive && !o.Operands.First().IsMany():
 		return flow.Either(e.Print(c.State, sym.Number()))
-	case quiet && (len(o.Operands) > 0 || e.Stdin == nil):
+	case quiet && readsFiles:
 		return flow.Either(c.State)
-	case recursive && (e.Stdin == nil || len(o.Operands) > 0), len(o.Operands) > 1, o.Operands.First().IsMany():
+	case recursive && readsFiles, len(o.Operands) > 1, o.Operands.First().IsMany():
 		return flow.Either(e.Print(c.State, afterFileNames(grepFiles(e, c.State, o, recursive), sym.Unknown(e.SourceOf(e.Span)))...))
 	case o.Has("-o -n -b -A -B -C --only-matching"):
 		return flow.Either(e.Print(c.State, e.UnfollowedOutput(c.State, e.InputLines(c.State, o.Operands))...))
@@ -116,7 +118,8 @@ func grepTest(program string, o getopt.Options, expressions sym.List) lineTest {
 		}
 		test := regexpTest(source, program == "grep" && !o.Has("-E -P --extended-regexp"))
 		if program == "fgrep" || o.Has("-F --fixed-strings") {
-			test.filter.Pattern, test.exact = "*"+pattern.Quote(source)+"*", true
+			test.filter.Pattern = "*" + pattern.Quote(source) + "*"
+			test.exact = true
 		}
 		test.filter.Fold = o.Has("-i --ignore-case")
 		all.source, all.filter, all.exact = all.source+source, all.filter.Or(test.filter), all.exact && test.exact
@@ -126,7 +129,8 @@ func grepTest(program string, o getopt.Options, expressions sym.List) lineTest {
 
 // keptBy returns what is left of a line of output after a test.
 func keptBy(e *eval.Evaluator, s *flow.State, line sym.Text, test lineTest) (kept sym.List) {
-	if test.filter == nil || test.inverted && !test.exact {
+	mayDropTooMuch := test.inverted && !test.exact
+	if test.filter == nil || mayDropTooMuch {
 		return sym.List{line}
 	}
 	columns, path := line.CutColumns()
@@ -155,7 +159,8 @@ func isAboutPaths(source string) bool {
 		startsName := 'a' <= next && next <= 'z' || next == '('
 		hasExtension = hasExtension || source[i] == '.' && startsName
 	}
-	return !strings.ContainsAny(source, "^ \t") && (hasExtension || strings.ContainsAny(source, "/_"))
+	looksLikePath := hasExtension || strings.ContainsAny(source, "/_")
+	return !strings.ContainsAny(source, "^ \t") && looksLikePath
 }
 
 // narrowed returns what is left of a line of output after a test of its text.
@@ -174,7 +179,8 @@ func narrowed(e *eval.Evaluator, s *flow.State, line sym.Text, test *shells.Filt
 		return sym.List{line}
 	case line.IsMany():
 		members, complete := e.Matches(s, line, track.MaxFolders)
-		if !complete || e.IsUnfiltered(s, line) && passes(sym.Plain(shells.ArbitraryName)) {
+		takesAnyName := e.IsUnfiltered(s, line) && passes(sym.Plain(shells.ArbitraryName))
+		if !complete || takesAnyName {
 			return sym.List{line}
 		}
 		return slices.DeleteFunc(members, func(t sym.Text) bool { return !passes(t) })

@@ -19,11 +19,13 @@ func Ls(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if !e.Captured {
 		return flow.Either(c.State)
 	}
-	o, s := getopt.Read(c.Args, "-I -w --ignore --hide"), c.State
+	o := getopt.Read(c.Args, "-I -w --ignore --hide")
+	s := c.State
 	o.Operands = OrWorkingFolder(o.Operands)
 	for _, operand := range o.Operands {
 		names := sym.List{operand}
-		if !o.Has("-d --directory") && !operand.IsMany() && (operand.Has(sym.Hole) || e.IsFolder(s, operand)) {
+		listsFolder := !o.Has("-d --directory") && !operand.IsMany() && (operand.Has(sym.Hole) || e.IsFolder(s, operand))
+		if listsFolder {
 			names = namesInFolder(e, s, operand, o)
 		}
 		s = e.Print(s, InColumns(lsColumns(o), " ", names)...)
@@ -53,7 +55,8 @@ func namesInFolder(e *eval.Evaluator, s *flow.State, folder sym.Text, o getopt.O
 	}
 	results := e.Searches(s, folder, *filters.Children(filter), true)
 	for _, result := range results {
-		result[0].Search.Pick.Shown, result[0].Text = "", ""
+		result[0].Search.Pick.Shown = ""
+		result[0].Text = ""
 	}
 	return results
 }
@@ -62,7 +65,8 @@ func namesInFolder(e *eval.Evaluator, s *flow.State, folder sym.Text, o getopt.O
 func Fd(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args, command := c.Args, sym.List(nil)
 	if i := args.IndexOf("-x", "-X", "--exec", "--exec-batch"); i >= 0 {
-		args, command = args[:i], args[i+1:]
+		command = args[i+1:]
+		args = args[:i]
 	}
 	if command == nil && !e.Captured {
 		return flow.Either(c.State)
@@ -108,7 +112,8 @@ func Fd(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // Tree prints paths that can be used only with -f.
 func Tree(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "-L -P -I -o"), c.State
+	o := getopt.Read(c.Args, "-L -P -I -o")
+	s := c.State
 	if !e.Captured || !o.Has("-f") {
 		return flow.Either(e.PrintUnknown(s))
 	}
@@ -119,6 +124,7 @@ func Tree(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(s)
 }
 
+// OrWorkingFolder gives a program without operands the working folder.
 func OrWorkingFolder(operands sym.List) sym.List {
 	if len(operands) == 0 {
 		return sym.PlainList(".")

@@ -16,7 +16,8 @@ import (
 // PathTool is dirname, basename, realpath and readlink. dirname of nothing is ".", which is how an unset variable leads
 // to the working folder.
 func PathTool(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o, s := getopt.Read(c.Args, "--relative-to --relative-base"), c.State
+	o := getopt.Read(c.Args, "--relative-to --relative-base")
+	s := c.State
 	if !e.Captured || len(o.Operands) == 0 {
 		return flow.Either(s)
 	}
@@ -25,7 +26,8 @@ func PathTool(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		if known, ok := name.Known(); ok {
 			name = sym.Derived(cmp.Or(strings.TrimSuffix(known, o.Operands[1].String()), known), name)
 		} else if name.IsMany() {
-			name, e.NeededNames = track.DerivedName(), true
+			name = track.DerivedName()
+			e.NeededNames = true
 		}
 		return flow.Success(e.Print(s, name))
 	}
@@ -49,6 +51,7 @@ func PathTool(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Success(s)
 }
 
+// Pwd prints the working folder, with -P without its links.
 func Pwd(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if getopt.Read(c.Args, "").Has("-P") {
 		return flow.Success(e.PrintValue(c.State, e.RealPath(c.State, sym.Plain("."))))

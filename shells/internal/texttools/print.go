@@ -13,8 +13,10 @@ import (
 	"rmguard/shells/internal/track"
 )
 
+// Echo reads its options as bash and zsh do.
 func Echo(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	args, escapes := c.Args, e.Dialect == shells.Zsh
+	args := c.Args
+	escapes := e.Dialect == shells.Zsh
 	for ; len(args) > 0 && len(args[0].Lead()) > 1 && strings.Trim(args[0].String(), "neErl") == "-"; args = args[1:] {
 		escapes = escapes || args[0].Contains("e")
 	}
@@ -28,10 +30,12 @@ func Echo(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Success(e.Print(c.State, line))
 }
 
+// Printf is the builtin, which with -v assigns instead.
 func Printf(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(c.Args, "-v")
 	name, assigns := o.Value("-v")
-	if len(o.Operands) == 0 || !assigns && !e.Captured {
+	isUnused := !assigns && !e.Captured
+	if len(o.Operands) == 0 || isUnused {
 		return flow.Success(c.State)
 	}
 	out := sym.Unknown(e.SourceOf(e.Span))
@@ -50,29 +54,37 @@ func Printf(e *eval.Evaluator, c eval.Call) flow.Outcome {
 // Formatted repeats the format until the arguments are used up.
 func Formatted(format string, args sym.List) sym.Text {
 	var out sym.List
-	for size, left := 0, -1; len(args) != left && (left < 0 || len(args) > 0) && size < track.MaxTextSize; size += len(format) {
-		left = len(args)
+	for size := 0; size < track.MaxTextSize; size += len(format) {
+		before := len(args)
 		for rest := format; rest != ""; {
 			before, spec, _ := strings.Cut(rest, "%")
 			out = append(out, sym.Plain(posix.Unescape(before)))
-			if rest = strings.TrimLeft(spec, "-+ #0123456789."); rest == "" {
+			rest = strings.TrimLeft(spec, "-+ #0123456789.")
+			if rest == "" {
 				break
 			}
-			verb, arg := rest[0], args.First()
+			verb := rest[0]
+			arg := args.First()
 			exact := len(rest) == len(spec)
-			if rest = rest[1:]; verb == '%' {
+			rest = rest[1:]
+			if verb == '%' {
 				out = append(out, sym.Plain("%"))
 				continue
 			}
-			switch args = args[min(1, len(args)):]; {
+			args = args[min(1, len(args)):]
+			mayBeReformatted := verb != 'd' || !exact
+			switch {
 			case verb == 'b':
 				arg = arg.Unescaped()
 			case verb == 'q':
 				arg = track.Quoted(arg)
-			case verb != 's' && (verb != 'd' || !exact):
+			case verb != 's' && mayBeReformatted:
 				arg = sym.Number()
 			}
 			out = append(out, arg)
+		}
+		if len(args) == 0 || len(args) == before {
+			break
 		}
 	}
 	return out.Join("")
@@ -83,7 +95,8 @@ func Cat(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if !e.Captured {
 		return flow.Either(c.State)
 	}
-	names, s := getopt.Read(c.Args, "").Operands, c.State
+	names := getopt.Read(c.Args, "").Operands
+	s := c.State
 	if len(names) == 0 {
 		names = sym.PlainList("-")
 	}
@@ -97,6 +110,7 @@ func Cat(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	return flow.Either(s)
 }
 
+// DecodeBase64 works out known input, since a command may be piped from it into a shell.
 func DecodeBase64(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "")
 	decodesInput := e.Stdin != nil && o.Has("-d -D --decode") && len(o.Operands) == 0
@@ -109,7 +123,8 @@ func DecodeBase64(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // PrintName is a program whose output is one word that is never empty.
 func PrintName(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	if c.Name == "whoami" || c.Name == "id" && getopt.Read(c.Args, "").Has("-n") {
+	asksIDForName := c.Name == "id" && getopt.Read(c.Args, "").Has("-n")
+	if c.Name == "whoami" || asksIDForName {
 		if user := e.Get(c.State, "USER"); !user[0].First().Has(sym.Hole) {
 			return flow.Success(e.PrintValue(c.State, user))
 		}

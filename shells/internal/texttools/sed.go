@@ -23,7 +23,8 @@ func printSed(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-e -f -l --expression --file")
 	scripts := o.Values("-e --expression")
 	if scripts == nil && len(o.Operands) > 0 && !o.Has("-f --file") {
-		scripts, o.Operands = o.Operands[:1], o.Operands[1:]
+		scripts = o.Operands[:1]
+		o.Operands = o.Operands[1:]
 	}
 	lines := e.InputLines(c.State, o.Operands)
 	commands, understood := sedscript.Parse(e.Encode(scripts.Join("\n")))
@@ -32,7 +33,8 @@ func printSed(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	}
 	run := sedRun{Evaluator: e, s: c.State, basic: !o.Has("-E -r --regexp-extended")}
 	for _, command := range commands {
-		if lines = run.apply(command, lines); mayAct {
+		lines = run.apply(command, lines)
+		if mayAct {
 			run.act(command, lines)
 		}
 	}
@@ -57,7 +59,8 @@ func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List
 			return nil
 		}
 		chosen, others := r.addressed(command, line)
-		switch next = append(next, others...); command.Verb {
+		next = append(next, others...)
+		switch command.Verb {
 		case 'p':
 			r.printed = append(r.printed, chosen...)
 			next = append(next, chosen...)
@@ -65,9 +68,13 @@ func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List
 			next = append(next, chosen...)
 		case 's':
 			for _, each := range chosen {
-				if changed, followed := r.substitute(command, each); !followed {
+				changed, followed := r.substitute(command, each)
+				if !followed {
 					unfollowed = append(unfollowed, each)
-				} else if next = append(next, changed); command.Prints {
+					continue
+				}
+				next = append(next, changed)
+				if command.Prints {
 					r.printed = append(r.printed, changed)
 				}
 			}
@@ -75,7 +82,8 @@ func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List
 	}
 	if unfollowed != nil {
 		reworked := r.UnfollowedOutput(r.s, unfollowed)
-		if next = append(next, reworked...); command.Prints {
+		next = append(next, reworked...)
+		if command.Prints {
 			r.printed = append(r.printed, reworked...)
 		}
 	}
@@ -101,7 +109,8 @@ func (r *sedRun) addressed(command sedscript.Command, line sym.Text) (chosen, ot
 		return sym.List{line}, nil
 	}
 	test := regexpTest(command.Address, r.basic)
-	if test.inverted = command.Negated; !r.Decode(command.Address).Is(command.Address) {
+	test.inverted = command.Negated
+	if !r.Decode(command.Address).Is(command.Address) {
 		test.filter = nil
 	}
 	return keptBy(r.Evaluator, r.s, line, test), keptBy(r.Evaluator, r.s, line, test.not())
@@ -117,6 +126,7 @@ func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed s
 	expression := command.Expression
 	columns, path := line.CutColumns()
 	_, isKnown := line.Known()
+	matchesFolder := expression == ".*/" || expression == "^.*/"
 	switch {
 	case sedscript.MatchesWholeLine(expression):
 		return with(line), true
@@ -128,7 +138,7 @@ func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed s
 		return path, true
 	case columns != nil && command.With == `\1` && sedscript.CapturesEnd(expression):
 		return path, true
-	case command.With == "" && (expression == ".*/" || expression == "^.*/"):
+	case command.With == "" && matchesFolder:
 		return r.LastName(line), true
 	}
 	old, atStart, atEnd, isLiteral := sedscript.Literal(expression)
@@ -136,8 +146,9 @@ func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed s
 	case !isLiteral || !r.Decode(old).Is(old):
 		return nil, false
 	case !isKnown:
+		dropsDot := atStart && old == "./" && command.With == ""
 		// Dropping ./ and escaping blanks or quotes leave each path what it was.
-		return line, atStart && old == "./" && command.With == "" || strings.Trim(old, " \t'\"") == ""
+		return line, dropsDot || strings.Trim(old, " \t'\"") == ""
 	}
 	whole := line.Lead()
 	before, after, found := strings.Cut(whole, old)
@@ -145,8 +156,9 @@ func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed s
 		before, found = strings.CutSuffix(whole, old)
 		after = ""
 	}
+	missesStart := atStart && before != ""
 	switch {
-	case !found || atStart && before != "":
+	case !found || missesStart:
 		return line, true
 	case command.Everywhere && !atStart && !atEnd:
 		return line.Replace(old, with(sym.Plain(old))), true
@@ -154,6 +166,7 @@ func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed s
 	return sym.Concat(sym.Derived(before, line), with(sym.Plain(old)), sym.Derived(after, line)), true
 }
 
+// Sed rewrites its files with -i, and otherwise prints.
 func Sed(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "-e -f -l -i= -I= --expression --file --in-place~")
 	if !o.Has("-i -I --in-place") {

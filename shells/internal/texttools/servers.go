@@ -68,7 +68,8 @@ func kubernetesObjects(o getopt.Options) (lines sym.List) {
 }
 
 func kubernetesKind(typed string) string {
-	switch typed = strings.ToLower(typed); typed {
+	typed = strings.ToLower(typed)
+	switch typed {
 	case "ns":
 		return "namespace"
 	case "pv":

@@ -77,7 +77,8 @@ func Parallel(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if o.Has("--dry-run --version --help") {
 		return eval.UnknownProgram(e, c)
 	}
-	command, items := o.Operands, e.InputItems(c.State, "\n\x00")
+	command := o.Operands
+	items := e.InputItems(c.State, "\n\x00")
 	if i := command.IndexOf(":::", "::::"); i >= 0 {
 		items = slices.DeleteFunc(slices.Clone(command[i+1:]), func(t sym.Text) bool { return strings.HasPrefix(t.Lead(), ":::") })
 		if command[i].Is("::::") {
@@ -96,7 +97,8 @@ func Parallel(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	// Whether the shell sees a quoted command whole depends on -q, so both readings are judged.
 	s := runForEachItem(e, command, markers[0], items, c.State)
 	return flow.Either(e.EachItem(items, s, func(item sym.Text, s *flow.State) *flow.State {
-		if item = item.NotEmpty(); len(command) > 1 || !command[0].Is(markers[0]) {
+		item = item.NotEmpty()
+		if len(command) > 1 || !command[0].Is(markers[0]) {
 			item = track.Quoted(item)
 		}
 		return e.Settle(e.RunShellText(shells.Bash, command.Join(" ").Replace(markers[0], item), nil, s))

@@ -12,6 +12,7 @@ import (
 // Container is another machine, which touches this one only through its mounts.
 type Container struct{ Mounts []Mount }
 
+// Mount is a folder of this machine that a container can write to.
 type Mount struct {
 	Host   sym.Text // absolute
 	Inside string

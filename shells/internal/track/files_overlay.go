@@ -35,19 +35,24 @@ func (o Overlay) Lookup(path string) (flow.File, bool) {
 	for end := strings.LastIndexByte(key, '/'); end > 0; end = strings.LastIndexByte(key, '/') {
 		key = key[:end]
 		if above, ok := o.Files.Get(key); ok && above.Order > f.Order && above.Kind != paths.Link {
-			f, found = flow.File{Order: above.Order, Unsure: above.Unsure}, true
+			f = flow.File{Order: above.Order, Unsure: above.Unsure}
+			found = true
 		}
 	}
 	return f, found
 }
 
+// Lstat takes a path that only some branches have removed to be still there, since that is when it can be lost.
 func (o Overlay) Lstat(path string) paths.Info {
-	if f, found := o.Lookup(path); found && (f.Kind != paths.Absent || !f.Unsure) {
+	f, found := o.Lookup(path)
+	isDecided := f.Kind != paths.Absent || !f.Unsure
+	if found && isDecided {
 		return paths.Info{Kind: f.Kind}
 	}
 	return o.Machine.Lstat(path)
 }
 
+// Readlink also follows the links that the command has made.
 func (o Overlay) Readlink(path string) (string, bool) {
 	if f, found := o.Lookup(path); found && f.Kind == paths.Link {
 		if target, known := f.Contents.Path(); known {
@@ -58,6 +63,7 @@ func (o Overlay) Readlink(path string) (string, bool) {
 	return o.Machine.Readlink(path)
 }
 
+// Spelling leaves the name of a new file as the command typed it.
 func (o Overlay) Spelling(path string) string {
 	if _, found := o.Lookup(path); found && o.Machine.Lstat(path).Kind == paths.Absent && !o.OS().IsRoot(path) {
 		return o.OS().Join(o.Spelling(o.OS().Parent(path)), o.OS().Base(path))
@@ -65,6 +71,7 @@ func (o Overlay) Spelling(path string) string {
 	return o.Machine.Spelling(path)
 }
 
+// Record notes what a canonical path is from now on. The zero File says that it is gone.
 func (tr *Tracker) Record(s *flow.State, path string, f flow.File) *flow.State {
 	tr.notePath(path)
 	tr.Serial++
@@ -85,7 +92,8 @@ func (tr *Tracker) joinFiles(a, b *persistent.Map[flow.File]) *persistent.Map[fl
 		onOneBranch := mine.Order == 0 || theirs.Order == 0
 		unsure := mine.Unsure || theirs.Unsure || mine.Kind != theirs.Kind
 		unsure = unsure || onOneBranch
-		if mine.Order == 0 || mine.Kind == paths.Absent && theirs.Order > 0 || theirs.Kind == paths.Link {
+		isOnlyTheirs := mine.Kind == paths.Absent && theirs.Order > 0
+		if mine.Order == 0 || isOnlyTheirs || theirs.Kind == paths.Link {
 			mine, theirs = theirs, mine
 		}
 		if mine.Kind == paths.File && theirs.Kind == paths.File && !slices.Equal(mine.Contents, theirs.Contents) {
@@ -162,22 +170,26 @@ func (tr *Tracker) RecordWrite(s *flow.State, name, contents sym.Text, appends b
 	return s
 }
 
+// IsLink reports whether a text names a link itself.
 func (tr *Tracker) IsLink(s *flow.State, t sym.Text) bool {
 	places := tr.Locate(s, t, false)
 	return len(places) > 0 && places[0].Kind == paths.Link
 }
 
+// Exists reports whether a text names something, in any of the folders that the command may be in.
 func (tr *Tracker) Exists(s *flow.State, t sym.Text) bool {
 	wantsFolder := strings.HasSuffix(t.String(), "/")
 	return slices.ContainsFunc(tr.Locate(s, t, false), func(place paths.Resolved) bool {
-		return place.Kind != paths.Absent && (!wantsFolder || place.Kind == paths.Dir)
+		isWantedKind := !wantsFolder || place.Kind == paths.Dir
+		return place.Kind != paths.Absent && isWantedKind
 	})
 }
 
 // eitherContents holds the lines of both. Where one branch has only appended, the lines before that are not repeated,
 // or a loop would double them in each round.
 func eitherContents(a, b sym.Text) sym.Text {
-	mine, theirs := a.Split("\n"), b.Split("\n")
+	mine := a.Split("\n")
+	theirs := b.Split("\n")
 	shared := 0
 	for shared < min(len(mine), len(theirs)) && slices.Equal(mine[shared], theirs[shared]) {
 		shared++

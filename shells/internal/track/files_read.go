@@ -36,6 +36,7 @@ func (tr *Tracker) Contents(s *flow.State, name sym.Text) sym.Text {
 	return sym.Unknown("the contents of " + name.String())
 }
 
+// PipedFileOf returns nil for a name that no <(...) has made.
 func PipedFileOf(name sym.Text) *PipedFile {
 	if len(name) != 1 {
 		return nil

@@ -20,6 +20,7 @@ func (tr *Tracker) IsSure(s *flow.State, path string) bool {
 	return !f.Unsure
 }
 
+// RecordRemovedMatches notes the wildcards and searches among some removed targets, so that a later cd into one is in doubt.
 func (tr *Tracker) RecordRemovedMatches(s *flow.State, targets []shells.Target) *flow.State {
 	for _, target := range targets {
 		if target.Pick != nil && target.Path != "" {

@@ -8,9 +8,11 @@ import (
 	"rmguard/shells/paths"
 )
 
+// TempFolder is where mktemp and its like would put a file. TEMP and TMP count only on Windows.
 func (tr *Tracker) TempFolder(s *flow.State) sym.Text {
 	for _, name := range [...]string{"TMPDIR", "TEMP", "TMP"} {
-		if dir := tr.Get(s, name).Members().First(); len(dir) > 0 && !dir.Has(sym.Hole) && (name == "TMPDIR" || tr.OS == paths.Windows) {
+		isHonoured := name == "TMPDIR" || tr.OS == paths.Windows
+		if dir := tr.Get(s, name).Members().First(); len(dir) > 0 && !dir.Has(sym.Hole) && isHonoured {
 			return dir.TrimRight(`/\`)
 		}
 	}
@@ -36,6 +38,7 @@ func (tr *Tracker) MakeTemp(s *flow.State, path sym.Text, isFolder bool) (*flow.
 	return tr.RecordWrite(s, path, nil, false), path
 }
 
+// NewTempFolder makes a folder there that nothing else names.
 func (tr *Tracker) NewTempFolder(s *flow.State) (*flow.State, sym.Text) {
 	return tr.MakeTemp(s, sym.Concat(tr.TempFolder(s), sym.Plain("/"), tr.TempName()), true)
 }

@@ -47,7 +47,8 @@ func (tr *Tracker) Wipe(disk sym.Text) {
 // IsSink reports whether writing to a name stores nothing.
 func IsSink(file sym.Text) bool {
 	name, known := file.Known()
-	return known && (name == "" || wordset.Has("/dev/null /dev/stderr /dev/stdout /dev/tty", name) || strings.EqualFold(name, "nul"))
+	storesNothing := name == "" || wordset.Has("/dev/null /dev/stderr /dev/stdout /dev/tty", name) || strings.EqualFold(name, "nul")
+	return known && storesNothing
 }
 
 // Write is a command that puts contents in a file.
@@ -59,6 +60,7 @@ func (tr *Tracker) Write(s *flow.State, file, contents sym.Text, appends bool) *
 	return tr.RecordWrite(s, file, contents, appends)
 }
 
+// EmitWrite is Write for a file whose new contents no later step will need.
 func (tr *Tracker) EmitWrite(s *flow.State, file, contents sym.Text, appends bool) {
 	effect := shells.Effect{Kind: shells.Overwrite, Text: contents.Argument()}
 	if appends {
@@ -85,7 +87,8 @@ func (tr *Tracker) MayReplaceIn(s *flow.State, dir sym.Text, names *shells.Filte
 	}
 	for _, effect.Target = range tr.Targets(s, dir, true) {
 		effect.Target.Inside = effect.Target.Inside || effect.Target.Kind == paths.Dir
-		effect.Target.Pick, effect.Target.Name = nil, ""
+		effect.Target.Pick = nil
+		effect.Target.Name = ""
 		if effect.Target.Path == "" || effect.Target.Kind != paths.Absent {
 			tr.Emit(effect)
 		}

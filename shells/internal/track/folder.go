@@ -8,6 +8,7 @@ import (
 	"rmguard/shells/paths"
 )
 
+// PushFolder saves the working folders on the stack of pushd.
 func (tr *Tracker) PushFolder(s *flow.State, cwd []sym.Text) *flow.State {
 	stack := s.Recall(flow.FolderStack)
 	var pushed sym.Value
@@ -19,6 +20,7 @@ func (tr *Tracker) PushFolder(s *flow.State, cwd []sym.Text) *flow.State {
 	return s.Remember(flow.FolderStack, pushed)
 }
 
+// PopFolder is popd, which fails on an empty stack.
 func (tr *Tracker) PopFolder(s *flow.State) (o flow.Outcome) {
 	stack := s.Recall(flow.FolderStack)
 	for _, saved := range stack.OrNone() {
@@ -50,7 +52,8 @@ func (tr *Tracker) Enter(s *flow.State, dest sym.Text, physical bool) flow.Outco
 		tr.NeededNames = true
 		dests = sym.List{sym.Concat(tr.FolderOf(dest), sym.Plain("/"), sym.SomeName("each result"))}
 	case dest.MayBeEmpty():
-		if dests[0] = dest.NotEmpty(); tr.Script == "" {
+		dests[0] = dest.NotEmpty()
+		if tr.Script == "" {
 			cwd = sym.Alternatives(s.Cwd)
 		}
 	}

@@ -24,8 +24,11 @@ func (tr *Tracker) AddGitRestores() {
 			return write.Kind == shells.Overwrite && isVersion && tr.OS.Same(write.Target.Path, version.Path)
 		})
 		if i >= 0 {
-			write, restore := tr.Effects[i], version.Restore
-			restore.Source, restore.Script, restore.Line = write.Source, write.Script, write.Line
+			write := tr.Effects[i]
+			restore := version.Restore
+			restore.Source = write.Source
+			restore.Script = write.Script
+			restore.Line = write.Line
 			tr.Effects = append(tr.Effects, restore)
 		}
 	}

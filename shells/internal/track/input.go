@@ -46,7 +46,8 @@ func (tr *Tracker) WithListFile(s *flow.State, t sym.Text) sym.Text {
 	if !found || !tr.Spend(contents.Size()/256) {
 		return t
 	}
-	if contents = contents.TrimRight("\n"); s.MayHaveMadeFiles {
+	contents = contents.TrimRight("\n")
+	if s.MayHaveMadeFiles {
 		return sym.List{contents, sym.Unknown("the contents of " + t[0].Text)}.Join("\n")
 	}
 	return contents

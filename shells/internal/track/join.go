@@ -14,7 +14,8 @@ func (tr *Tracker) joinGuards(a, b *persistent.Map[sym.Value]) *persistent.Map[s
 	a.Differences(b, func(hole string) {
 		mine, _ := a.Get(hole)
 		theirs, _ := b.Get(hole)
-		if tr.Spend(1); mine != nil && theirs == nil {
+		tr.Spend(1)
+		if mine != nil && theirs == nil {
 			joined = joined.With(hole, nil)
 		} else if mine != nil && !mine.Same(theirs) {
 			joined = joined.With(hole, mine.Or(theirs))
@@ -48,7 +49,8 @@ func (tr *Tracker) Join(a, b *flow.State) *flow.State {
 		tr.Spend(len(a.Cwd) * len(b.Cwd) / 32)
 		s.Cwd = sym.Alternatives(a.Cwd).Or(sym.Alternatives(b.Cwd)).Members()
 	}
-	s.Vars, s.Guards = tr.joinVariables(a, b), tr.joinGuards(a.Guards, b.Guards)
+	s.Vars = tr.joinVariables(a, b)
+	s.Guards = tr.joinGuards(a.Guards, b.Guards)
 	a.Functions.Differences(b.Functions, func(name string) {
 		if mine, theirs := a.Definitions(name), b.Definitions(name); !slices.Equal(mine, theirs) {
 			s.Functions = s.Functions.With(name, flow.Union(mine, theirs))
@@ -59,8 +61,10 @@ func (tr *Tracker) Join(a, b *flow.State) *flow.State {
 	if b.Moves.Count() > a.Moves.Count() {
 		s.Moves = b.Moves
 	}
-	s.Args, s.Printed = a.Args.Or(b.Args), a.Printed.Or(b.Printed)
-	s.Traps, s.GitSteps = flow.Union(a.Traps, b.Traps), flow.JoinSteps(a.GitSteps, b.GitSteps)
+	s.Args = a.Args.Or(b.Args)
+	s.Printed = a.Printed.Or(b.Printed)
+	s.Traps = flow.Union(a.Traps, b.Traps)
+	s.GitSteps = flow.JoinSteps(a.GitSteps, b.GitSteps)
 
 	// An option that stops the shell must hold on both branches; one that widens a wildcard counts from either.
 	s.Options = a.Options&b.Options | (a.Options|b.Options)&(flow.DotGlob|flow.ExtendedGlob)
@@ -78,7 +82,8 @@ func (tr *Tracker) joinVariables(a, b *flow.State) *persistent.Map[flow.Variable
 		if mine.Value.Same(theirs.Value) && mine.Exported == theirs.Exported {
 			return
 		}
-		inA, inB := tr.Get(a, name), tr.Get(b, name)
+		inA := tr.Get(a, name)
+		inB := tr.Get(b, name)
 		joined := sym.JoinNarrowed(a.Guarded(inA), b.Guarded(inB))
 		if a.Guarded(inA).Same(inA) && b.Guarded(inB).Same(inB) { // what a test has shown is no default
 			joined = preferDefault(joined)
@@ -93,7 +98,8 @@ func (tr *Tracker) joinVariables(a, b *flow.State) *persistent.Map[flow.Variable
 // preferDefault gives [ -z "$X" ] && X=build the value of ${X:-build}: a variable that is not set takes the default.
 func preferDefault(v sym.Value) sym.Value {
 	for i := 0; len(v) == 2 && i < 2; i++ {
-		tested, other := v[i].First(), v[1-i].First()
+		tested := v[i].First()
+		other := v[1-i].First()
 		isDefault := len(other) > 0 && !other.Flagged(sym.Unset)
 		if len(tested) == 1 && tested.Flagged(sym.PresumedSet) && isDefault {
 			return sym.Value{v[1-i]}

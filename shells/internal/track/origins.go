@@ -55,7 +55,8 @@ func (tr *Tracker) SomeOf(s *flow.State, line sym.Text) (kept sym.List) {
 // whole, since any of the places in it may be hit.
 func (tr *Tracker) partOf(search *sym.Search) *sym.Search {
 	root := search.Root
-	if root.Path == "" || tr.Machine.Home() != "" && tr.OS.Within(tr.Machine.Home(), root.Path) {
+	holdsHome := tr.Machine.Home() != "" && tr.OS.Within(tr.Machine.Home(), root.Path)
+	if root.Path == "" || holdsHome {
 		return search
 	}
 	root.Inside = true
@@ -84,7 +85,10 @@ func (tr *Tracker) filesInNamedFolders(s *flow.State, args sym.List) (files sym.
 			continue
 		}
 		places := tr.Locate(s, arg, true)
-		holds := func(dir string) bool { return len(places) != 1 || dir != "" && tr.OS.Within(dir, places[0].Path) }
+		if len(places) != 1 {
+			continue
+		}
+		holds := func(dir string) bool { return dir != "" && tr.OS.Within(dir, places[0].Path) }
 		if !holds(tr.Machine.Home()) && !slices.ContainsFunc(tr.WorkingFolders(s), holds) {
 			files = append(files, tr.SomeFilesIn(s, arg, nil, true)...)
 		}

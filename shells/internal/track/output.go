@@ -35,6 +35,7 @@ func (tr *Tracker) Print(s *flow.State, lines ...sym.Text) *flow.State {
 	return tr.PrintValue(s, sym.Value{lines})
 }
 
+// PrintValue is Print for output that has alternatives. It does nothing unless something reads the output.
 func (tr *Tracker) PrintValue(s *flow.State, v sym.Value) *flow.State {
 	if !tr.Captured || s == nil {
 		return s
@@ -63,6 +64,7 @@ func (tr *Tracker) PrintAbout(s *flow.State, args sym.List) *flow.State {
 	return tr.Print(tr.PrintUnknown(s), append(tr.originsOf(s, args), tr.filesInNamedFolders(s, args)...)...)
 }
 
+// PrintInput passes standard input on.
 func (tr *Tracker) PrintInput(s *flow.State) *flow.State {
 	if tr.Stdin == nil {
 		return tr.PrintUnknown(s)

@@ -10,6 +10,7 @@ import (
 	"rmguard/shells/paths"
 )
 
+// DriveOf returns the drive that a path starts with, such as "C:", or "".
 func DriveOf(t sym.Text) string {
 	if lead := t.Lead(); len(lead) > 1 && lead[1] == ':' {
 		return strings.ToUpper(lead[:2])
@@ -22,7 +23,7 @@ type ExtensionOf struct{ Search *sym.Search }
 
 func (*ExtensionOf) IsObject() {}
 
-// LastName is baseName, except that a search's entries stay a search.
+// LastName is BaseName, except that a search's entries stay a search.
 func (tr *Tracker) LastName(t sym.Text) sym.Text {
 	if s := t.LastSearch(); s != nil {
 		return s.Names()
@@ -50,11 +51,13 @@ func (tr *Tracker) NameBeside(many sym.Text) sym.Text {
 	return sym.Concat(tr.FolderOf(many), sym.Plain("/"), sym.SomeName(changedResult)).WithFlag(sym.Matched)
 }
 
+// IsNotKnown reports whether any piece of a text is not literal.
 func IsNotKnown(t sym.Text) bool {
 	_, known := t.Known()
 	return !known
 }
 
+// Separators returns the characters that part the names of a path. A container is always taken to be Linux.
 func (tr *Tracker) Separators() string {
 	if tr.OS == paths.Windows && tr.Container == nil {
 		return `/\`
@@ -66,7 +69,8 @@ func (tr *Tracker) Separators() string {
 func (tr *Tracker) IsRooted(t sym.Text) bool {
 	lead := t.Lead()
 	startsAtRoot := lead != "" && strings.IndexByte(tr.Separators(), lead[0]) >= 0
-	return startsAtRoot || tr.OS == paths.Windows && DriveOf(t) != ""
+	startsAtDrive := tr.OS == paths.Windows && DriveOf(t) != ""
+	return startsAtRoot || startsAtDrive
 }
 
 // Absolute joins a path to a folder by text, as cd does: link/.. is the folder that holds the link.
@@ -91,8 +95,9 @@ func (tr *Tracker) Absolute(from, dest sym.Text) sym.Text {
 	}
 	var names sym.List
 	for i, name := range dest.Split(tr.Separators()) {
+		namesSameFolder := len(name) == 0 || name.Is(".")
 		switch last := len(names) - 1; {
-		case i > 0 && (len(name) == 0 || name.Is(".")):
+		case i > 0 && namesSameFolder:
 		case name.Is("..") && last >= 0 && !names[last].Has(sym.Hole) && !names[last].Is(".."):
 			names = names[:max(last, 1)]
 		default:
@@ -117,7 +122,8 @@ func (tr *Tracker) RealPath(s *flow.State, t sym.Text) (v sym.Value) {
 		}
 	}
 	for _, cwd := range s.Cwd {
-		if v == nil || cwd.Has(sym.Hole) && !tr.IsRooted(t) {
+		dependsOnUnknown := cwd.Has(sym.Hole) && !tr.IsRooted(t)
+		if v == nil || dependsOnUnknown {
 			v = v.Or(sym.One(tr.Absolute(cwd, t)))
 		}
 	}
@@ -156,9 +162,11 @@ func (tr *Tracker) BaseName(t sym.Text) sym.Text {
 	return name
 }
 
+// DirName is dirname. The folder of a search's results is not one path, so it asks a loop around it for the names.
 func (tr *Tracker) DirName(t sym.Text) sym.Text {
 	names := t.TrimRight(tr.Separators()).Split(tr.Separators())
 	last := len(names) - 1
+	startsAtRoot := len(names[0]) == 0 || tr.IsRooted(names[0])
 	switch {
 	case names[last].Has(sym.Found):
 		tr.NeededNames = true
@@ -172,7 +180,7 @@ func (tr *Tracker) DirName(t sym.Text) sym.Text {
 		return t
 	case last == 0:
 		return sym.Plain(".")
-	case last == 1 && (len(names[0]) == 0 || tr.IsRooted(names[0])):
+	case last == 1 && startsAtRoot:
 		return sym.Concat(names[0], sym.Plain("/"))
 	}
 	return names[:last].Join("/")
@@ -193,6 +201,7 @@ func (tr *Tracker) JoinPath(names sym.List, restarts bool) (path sym.Text) {
 	return path
 }
 
+// OrDot reads an empty path as the working folder.
 func OrDot(path sym.Text) sym.Text {
 	if len(path) == 0 {
 		return sym.Plain(".")
@@ -208,13 +217,15 @@ func (tr *Tracker) LocalPath(t sym.Text) sym.Text {
 	}
 	lead := t.Lead()
 	hasDrive := DriveOf(t) != "" && syntax.IsNameByte(lead[0])
-	if hasDrive && (len(lead) == 2 || strings.ContainsAny(lead[2:3], `/\`)) {
+	isAtDriveRoot := hasDrive && (len(lead) == 2 || strings.ContainsAny(lead[2:3], `/\`))
+	if isAtDriveRoot {
 		t = sym.Concat(sym.Plain("/mnt/"+strings.ToLower(lead[:1])), t.After(2))
 	}
 	return t.Replace(`\`, sym.Plain("/"))
 }
 
-// isAbsolute is isRooted, but also for the results of a search that prints whole paths.
+// isAbsolute is IsRooted, but also for the results of a search that prints whole paths.
 func (tr *Tracker) isAbsolute(t sym.Text) bool {
-	return tr.IsRooted(t) || len(t) == 1 && t.Has(sym.Found) && tr.OS.IsAbs(t[0].Text)
+	isWholeResult := len(t) == 1 && t.Has(sym.Found) && tr.OS.IsAbs(t[0].Text)
+	return tr.IsRooted(t) || isWholeResult
 }

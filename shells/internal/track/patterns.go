@@ -33,6 +33,7 @@ func TestAgainst(before string, t sym.Text, after string) TextTest {
 	return TextTest{before + t.Pattern() + after, t.Has(sym.Hole, sym.Found, sym.Unique, sym.Boxed)}
 }
 
+// OrInexact marks a test as inexact if a condition holds.
 func (t TextTest) OrInexact(inexact bool) TextTest {
 	t.Inexact = t.Inexact || inexact
 	return t

@@ -7,6 +7,7 @@ import (
 	"rmguard/shells/internal/sym"
 )
 
+// DecodeAll is Decode of each word.
 func (tr *Tracker) DecodeAll(words []string) sym.List {
 	l := make(sym.List, len(words))
 	for i, word := range words {
@@ -50,7 +51,9 @@ func (tr *Tracker) Decode(source string) (t sym.Text) {
 	for i := 0; len(tr.Embedded) > 0 && i < len(source); {
 		r, size := utf8.DecodeRuneInString(source[i:])
 		if n := int(r - firstPlaceholder); 0 <= n && n < len(tr.Embedded) {
-			t, source, i = append(t.With(sym.Piece{Text: source[:i]}), tr.Embedded[n]), source[i+size:], 0
+			t = append(t.With(sym.Piece{Text: source[:i]}), tr.Embedded[n])
+			source = source[i+size:]
+			i = 0
 		} else {
 			i += size
 		}
@@ -58,6 +61,7 @@ func (tr *Tracker) Decode(source string) (t sym.Text) {
 	return t.With(sym.Piece{Text: source})
 }
 
+// EncodeAll is Encode of each word.
 func (tr *Tracker) EncodeAll(words sym.List) (encoded []string) {
 	for _, word := range words {
 		encoded = append(encoded, tr.Encode(word))

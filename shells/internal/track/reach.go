@@ -46,6 +46,7 @@ func (tr *Tracker) NoteUnread() {
 	}
 }
 
+// NoteBackground says that the running step may leave a process behind.
 func (tr *Tracker) NoteBackground() {
 	if tr.reach != nil {
 		tr.reach.Background = true

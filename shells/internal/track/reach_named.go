@@ -72,7 +72,8 @@ func pathsInWord(word sym.Text) sym.List {
 func filesOfURL(word sym.Text) (files sym.List, isURL bool) {
 	scheme, rest, _ := strings.Cut(strings.TrimPrefix(word.String(), "jdbc:"), ":")
 	isDatabase := strings.HasPrefix(scheme, "sqlite") || scheme == "duckdb"
-	if !isDatabase && scheme != "file" || rest == "" {
+	isOtherScheme := !isDatabase && scheme != "file"
+	if isOtherScheme || rest == "" {
 		return nil, strings.HasPrefix(rest, "//") && len(scheme) > 1
 	}
 	if word.Has(sym.Hole, sym.Unique, sym.Found) {

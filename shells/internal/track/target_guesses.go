@@ -47,7 +47,8 @@ func (tr *Tracker) FollowArguments(s *flow.State, args sym.List, n int) {
 	for _, arg := range args {
 		if strings.HasPrefix(arg.Lead(), "-") {
 			var hasValue bool
-			if option, _, hasValue = strings.Cut(arg.Lead(), "="); !hasValue {
+			option, _, hasValue = strings.Cut(arg.Lead(), "=")
+			if !hasValue {
 				continue
 			}
 			arg = tr.ExpandTilde(s, arg.After(len(option)+1)).Members().First()
@@ -145,7 +146,8 @@ func (tr *Tracker) followRecursion() {
 		if loses && effect.Target.Pick != nil && slices.Contains(tr.walked, effect.Target.Path) {
 			deep := *effect.Target.Pick
 			deep.MaxDepth = shells.AnyDepth
-			effect.Target.Pick, effect.Perhaps = &deep, true
+			effect.Target.Pick = &deep
+			effect.Perhaps = true
 			tr.Effects = append(tr.Effects, effect)
 		}
 	}

@@ -59,7 +59,8 @@ func patternOfMadeUp(p sym.Piece) string {
 
 // affectMadeUpNames covers the existing files that a path with such pieces may name.
 func (tr *Tracker) affectMadeUpNames(s *flow.State, t sym.Text, effect shells.Effect, follow bool) {
-	if effect.Kind != shells.Delete && effect.Kind != shells.Overwrite || effect.OnlyEmpty || tr.Container != nil {
+	losesNothing := effect.Kind != shells.Delete && effect.Kind != shells.Overwrite
+	if losesNothing || effect.OnlyEmpty || tr.Container != nil {
 		return
 	}
 	// A loop can do better than a guess, by taking its matches one by one.
@@ -90,7 +91,8 @@ const changedResult = "each result, changed"
 
 // hasDerivedName is false of an unknown name in a known folder, which already stands for all that is there.
 func hasDerivedName(t sym.Text) bool {
-	return slices.Contains(t, DerivedName()[0]) || len(t) > 0 && t[0].Kind == sym.Hole && t[0].Text == changedResult
+	isChangedResult := len(t) > 0 && t[0].Kind == sym.Hole && t[0].Text == changedResult
+	return slices.Contains(t, DerivedName()[0]) || isChangedResult
 }
 
 const guessed = "a guess, since the name cannot be worked out"

@@ -147,8 +147,9 @@ func (f *targetFinder) addWithHolesEmpty(t sym.Text, first sym.Piece, model shel
 // addFrom resolves the known start of a path on the disk, and leaves the rest as a wildcard or an unknown name.
 func (f *targetFinder) addFrom(cwd, t sym.Text, model shells.Target) {
 	dir, known := cwd.Path()
+	isCwdUnusable := !known || !f.host
 	switch {
-	case f.IsRooted(t) && (!known || !f.host):
+	case f.IsRooted(t) && isCwdUnusable:
 		dir = f.FirstFolder
 	case !known || !f.host:
 		model.UnknownCwd = cwd[0].Kind == sym.Hole && !t.Has(sym.Hole)
@@ -193,7 +194,8 @@ func (f *targetFinder) addJoined(t sym.Text, model shells.Target) {
 
 func (f *targetFinder) addPath(dir, typed string, model shells.Target) {
 	place := paths.Resolve(f.Disk(f.s), dir, typed, f.follow)
-	model.Path, model.Kind = place.Path, place.Kind
+	model.Path = place.Path
+	model.Kind = place.Kind
 	f.targets = append(f.targets, model)
 }
 
@@ -201,8 +203,11 @@ func (f *targetFinder) addPath(dir, typed string, model shells.Target) {
 func (f *targetFinder) addUnknown(dir string, rest sym.Text, model shells.Target) {
 	names := rest.TrimRight(f.Separators()).Split(f.Separators())
 	model.Name = names[len(names)-1].Pattern()
-	if dir != "" && (!f.OS.IsRoot(dir) || rest[0].Kind != sym.Hole) && names.IndexOf("..") < 0 {
-		model.Path, model.Kind, model.Inside = dir, paths.Dir, true
+	saysWhere := dir != "" && (!f.OS.IsRoot(dir) || rest[0].Kind != sym.Hole)
+	if saysWhere && names.IndexOf("..") < 0 {
+		model.Path = dir
+		model.Kind = paths.Dir
+		model.Inside = true
 	} else if cwd, known := f.s.Cwd[0].Known(); known && len(f.s.Cwd) == 1 && f.Container == nil && !model.UnknownCwd {
 		model.Cwd = paths.Resolve(f.Disk(f.s), cwd, cwd, true).Path
 	}

@@ -13,10 +13,12 @@ func (tr *Tracker) Searches(s *flow.State, root sym.Text, pick shells.Selection,
 	roots := sym.List{root}
 	if root.IsMany() {
 		members, complete := tr.Matches(s, root, MaxMembers)
-		if roots = members; !complete || tr.IsUnfiltered(s, root) {
+		roots = members
+		if !complete || tr.IsUnfiltered(s, root) {
 			// Searching everything in a folder is searching the folder, one level up.
 			above := pick
-			above.MinDepth, above.MaxDepth = pick.MinDepth+1, pick.MaxDepth+1
+			above.MinDepth = pick.MinDepth + 1
+			above.MaxDepth = pick.MaxDepth + 1
 			return tr.Searches(s, tr.FolderOf(root), above, true)
 		}
 	}
@@ -24,7 +26,8 @@ func (tr *Tracker) Searches(s *flow.State, root sym.Text, pick shells.Selection,
 		for _, target := range tr.Targets(s, root, follow) {
 			below := pick
 			below.Shown, _ = root.Path()
-			if target.Note != "" && tr.Container == nil || below.Shown == "" {
+			differsFromTyped := target.Note != "" && tr.Container == nil
+			if differsFromTyped || below.Shown == "" {
 				below.Shown = target.Path
 			}
 			target.Pick = nil
@@ -42,7 +45,8 @@ func (tr *Tracker) SearchWithFullPaths(s *flow.State, dir sym.Text, pick shells.
 	results = tr.Searches(s, dir, pick, true)
 	for _, result := range results {
 		if found := result[0].Search; found.Root.Path != "" && !found.Root.Inside {
-			found.Pick.Shown, result[0].Text = found.Root.Path, found.Root.Path
+			found.Pick.Shown = found.Root.Path
+			result[0].Text = found.Root.Path
 		}
 	}
 	return tr.noteListings(results)
@@ -59,6 +63,7 @@ func (tr *Tracker) SearchBelow(s *flow.State, path sym.Text, pick shells.Selecti
 	return tr.SearchWithFullPaths(s, path, pick)
 }
 
+// EveryDepth is the selection of a recursive listing in PowerShell or cmd.
 func (tr *Tracker) EveryDepth() shells.Selection {
 	// Windows PowerShell 5.1 and cmd go through junctions.
 	return shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, FollowLinks: tr.OS == paths.Windows}

@@ -34,7 +34,8 @@ func (tr *Tracker) nameFilter(s *flow.State, name sym.Text) *shells.Filter {
 // listed.
 func (f *targetFinder) addWildcard(dir string, names sym.List, model shells.Target) {
 	for len(names) > 1 && !names[0].Has(sym.Wildcard) {
-		dir, names = paths.Resolve(f.Disk(f.s), dir, "./"+names[0].String(), true).Path, names[1:]
+		dir = paths.Resolve(f.Disk(f.s), dir, "./"+names[0].String(), true).Path
+		names = names[1:]
 	}
 	name, rest := names[0], names[1:]
 	if !name.Has(sym.Wildcard) {
@@ -81,7 +82,8 @@ func (f *targetFinder) inEachFolder(dir string, pick *shells.Selection, rest sym
 		f.addWildcard(dir, slices.Concat(sym.List{everywhere}, rest), model)
 	}
 	for _, entry := range entries {
-		if (entry.Kind == paths.Link || entry.Kind == paths.Dir && !linksOnly) && f.Spend(folderSteps) {
+		mayEnter := entry.Kind == paths.Link || entry.Kind == paths.Dir && !linksOnly
+		if mayEnter && f.Spend(folderSteps) {
 			if folder := paths.Resolve(f.Disk(f.s), dir, entry.Path, true); folder.Kind == paths.Dir {
 				f.addWildcard(folder.Path, rest, model)
 			}
@@ -90,7 +92,9 @@ func (f *targetFinder) inEachFolder(dir string, pick *shells.Selection, rest sym
 }
 
 func (f *targetFinder) addPick(dir string, pick *shells.Selection, model shells.Target) {
-	model.Path, model.Kind, model.Pick = dir, paths.Dir, pick
+	model.Path = dir
+	model.Kind = paths.Dir
+	model.Pick = pick
 	f.targets = append(f.targets, model)
 }
 
@@ -115,19 +119,24 @@ func (f *targetFinder) addFound(t sym.Text, i int, model shells.Target) {
 	search := t[i].Search
 	root := search.Root
 	root.Matched = true
-	if root.Inside && root.Note == "" && (i < len(t)-1 || !f.leadsTo(t[:i], search)) {
+	namesOtherFiles := root.Inside && root.Note == "" && (i < len(t)-1 || !f.leadsTo(t[:i], search))
+	if namesOtherFiles {
 		f.add(amongResults(t, i), model)
 		return
 	}
 	if root.Path == "" || root.Inside {
-		if root.Pick = search.Pick; i < len(t)-1 {
+		root.Pick = search.Pick
+		if i < len(t)-1 {
 			end := t[len(t)-1].Text
-			root.Pick, root.Name, root.ListedBy = nil, end[strings.LastIndexByte(end, '/')+1:], nil
+			root.Pick = nil
+			root.Name = end[strings.LastIndexByte(end, '/')+1:]
+			root.ListedBy = nil
 		}
 		f.targets = append(f.targets, root)
 		return
 	}
-	if f.leadsTo(t[:i], search) && (i == len(t)-1 || t[i+1:].Is("/") && !f.findsLinks(search)) {
+	endsAtResults := i == len(t)-1 || t[i+1:].Is("/") && !f.findsLinks(search)
+	if f.leadsTo(t[:i], search) && endsAtResults {
 		root.Pick = search.Pick
 		f.targets = append(f.targets, root)
 		return
@@ -213,7 +222,8 @@ func (tr *Tracker) wildcardMatches(s *flow.State, t sym.Text, limit int) (member
 			}
 			pick := filters.Children(tr.nameFilter(s, name))
 			if name.String() == "**" {
-				pick.MinDepth, pick.MaxDepth = 0, shells.AnyDepth
+				pick.MinDepth = 0
+				pick.MaxDepth = shells.AnyDepth
 			}
 			folders := tr.Locate(s, sym.Concat(before, sym.Plain(".")), true)
 			complete = complete && len(folders) > 0

@@ -82,6 +82,7 @@ func (tr *Tracker) SourceOf(span syntax.Span) string {
 	return tr.Source[min(span.Start, len(tr.Source)):min(max(span.Start, span.End), len(tr.Source))]
 }
 
+// LineInScript returns the line of the running step in its script on disk, or 0 outside one.
 func (tr *Tracker) LineInScript() int {
 	if tr.Script == "" || tr.Line > 0 {
 		return tr.Line
@@ -89,8 +90,11 @@ func (tr *Tracker) LineInScript() int {
 	return 1 + strings.Count(tr.SourceOf(syntax.Span{End: tr.Span.Start}), "\n")
 }
 
+// Emit adds an effect, with the step that has it.
 func (tr *Tracker) Emit(effect shells.Effect) {
-	effect.Source, effect.Script, effect.Line = tr.currentSource(), tr.Script, tr.LineInScript()
+	effect.Source = tr.currentSource()
+	effect.Script = tr.Script
+	effect.Line = tr.LineInScript()
 	if tr.gathersWrites() {
 		tr.noteEffect(&effect)
 	}

@@ -47,6 +47,7 @@ func (tr *Tracker) Home(s *flow.State) sym.Value {
 	return sym.One(sym.Plain(tr.Machine.Home()))
 }
 
+// ExpandTilde is for a program that expands ~ itself. A shell does so earlier, while it expands a word.
 func (tr *Tracker) ExpandTilde(s *flow.State, t sym.Text) sym.Value {
 	lead := t.Lead()
 	if !strings.HasPrefix(lead, "~") {
@@ -55,13 +56,15 @@ func (tr *Tracker) ExpandTilde(s *flow.State, t sym.Text) sym.Value {
 	end := strings.IndexAny(lead+"/", `/\`)
 	home := tr.Home(s)
 	if end > 1 {
-		if home = sym.One(sym.Plain(tr.Machine.HomeOf(lead[1:end]))); len(home[0][0]) == 0 || tr.Dialect == shells.PowerShell {
+		home = sym.One(sym.Plain(tr.Machine.HomeOf(lead[1:end])))
+		if len(home[0][0]) == 0 || tr.Dialect == shells.PowerShell {
 			return sym.One(t)
 		}
 	}
 	return home.Each(func(home sym.Text) sym.Text { return sym.Concat(home, t.After(end)) })
 }
 
+// Export has a variable passed on to the programs that are started from now on.
 func (tr *Tracker) Export(s *flow.State, name string) *flow.State {
 	if s == nil {
 		return nil

@@ -60,7 +60,8 @@ func cutBuiltin(line string) (name, rest string) {
 
 // runCmdLine tries cmd's builtins, then a change of drive, then a batch file, and last a program.
 func runCmdLine(e *eval.Evaluator, line string, s *flow.State) flow.Outcome {
-	if e.Depth++; e.Depth >= eval.MaxDepth || !e.Spend(1+len(line)/64) {
+	e.Depth++
+	if e.Depth >= eval.MaxDepth || !e.Spend(1+len(line)/64) {
 		e.Depth--
 		e.Unreadable(line, "it is nested too deeply")
 		return flow.Either(s)
@@ -94,7 +95,8 @@ func runCmdLine(e *eval.Evaluator, line string, s *flow.State) flow.Outcome {
 func cmdWords(e *eval.Evaluator, line string, keepQuotes bool) (words sym.List) {
 	inQuotes, start := false, 0
 	for i := 0; i <= len(line); i++ {
-		if i < len(line) && (inQuotes || !cmdexe.IsDelimiter(line[i]) && line[i] != '\n') {
+		continuesWord := i < len(line) && (inQuotes || !cmdexe.IsDelimiter(line[i]) && line[i] != '\n')
+		if continuesWord {
 			inQuotes = inQuotes != (line[i] == '"')
 			continue
 		}
@@ -136,7 +138,8 @@ func (c cmdCall) parsed(e *eval.Evaluator) (switches []string, operands sym.List
 // isSwitches tells /s/q from a path such as /Users/dev: a switch is short, unless it has a value or lists attributes.
 func isSwitches(word string) bool {
 	return !slices.ContainsFunc(strings.Split(word[1:], "/"), func(name string) bool {
-		return name == "" || len(name) > 2 && !strings.Contains(name, ":") && name[0] != 'a'
+		isTooLong := len(name) > 2 && !strings.Contains(name, ":") && name[0] != 'a'
+		return name == "" || isTooLong
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"rmguard/shells/internal/sym"
 )
 
+// RunBatch runs the evaluator's source as cmd does, a statement at a time.
 func RunBatch(e *eval.Evaluator, s *flow.State) flow.Outcome {
 	isFile := e.Batch != nil && e.Batch.IsFile && e.Batch.Statements == nil
 	isFile = isFile || e.Script != "" && e.Line == 0
@@ -45,7 +46,8 @@ func runStatements(e *eval.Evaluator, b eval.Batch, start int, s *flow.State) (o
 func runStatement(e *eval.Evaluator, s *flow.State) (o flow.Outcome) {
 	e.Line = e.LineInScript()
 	for _, expanded := range e.ExpandPercents(s, e.SourceOf(e.Span)) {
-		if e.Source = e.Encode(expanded.First()); e.Spend(len(e.Source) / 64) {
+		e.Source = e.Encode(expanded.First())
+		if e.Spend(len(e.Source) / 64) {
 			o = e.Merge(o, e.Run(cmdexe.Parse(e.Source), s))
 		}
 	}
@@ -56,7 +58,8 @@ func runStatement(e *eval.Evaluator, s *flow.State) (o flow.Outcome) {
 func goTo(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	label := c.words(e).First()
 	for i, statement := range e.Batch.Statements {
-		if i == e.Batch.Find(label.Argument()) || label.Has(sym.Hole) && statement.Label != "" {
+		mayBeMeant := label.Has(sym.Hole) && statement.Label != ""
+		if i == e.Batch.Find(label.Argument()) || mayBeMeant {
 			e.Batch.Waiting[i] = e.Join(e.Batch.Waiting[i], c.s)
 		}
 	}
@@ -85,7 +88,8 @@ func callBatch(e *eval.Evaluator, c cmdCall) (o flow.Outcome) {
 // runBatchFile runs one in this process, so what it sets stays.
 func runBatchFile(e *eval.Evaluator, path sym.Text, args sym.List, s *flow.State) (o flow.Outcome, read bool) {
 	o = e.InFrame(s, sym.Value{args}, func(s *flow.State) (o flow.Outcome) {
-		e.Argv0, e.Batch = e.FullPath(s, path)[0].First(), &eval.Batch{IsFile: true}
+		e.Argv0 = e.FullPath(s, path)[0].First()
+		e.Batch = &eval.Batch{IsFile: true}
 		o, read = e.RunFile(e.Dialect, path, s)
 		return o
 	})

@@ -48,7 +48,9 @@ func CmdBuiltins(name string) (run func(*eval.Evaluator, cmdCall) flow.Outcome, 
 
 // startInCmd skips what start takes for itself: a first word in quotes is the window's title.
 func startInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
-	line, s, titled := c.rest, c.s, false
+	line := c.rest
+	s := c.s
+	titled := false
 	if !strings.Contains(strings.ToLower(line), "/wait") {
 		e.NoteBackground()
 	}
@@ -82,7 +84,8 @@ func changeFolderInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	if len(dest) == 0 {
 		return flow.Success(e.PrintValue(c.s, sym.Alternatives(c.s.Cwd)))
 	}
-	drive, current := track.DriveOf(dest), track.DriveOf(c.s.Cwd[0])
+	drive := track.DriveOf(dest)
+	current := track.DriveOf(c.s.Cwd[0])
 	isOtherDrive := drive != "" && current != "" && drive != current
 	if isOtherDrive && c.name != "pushd" && !anyDrive {
 		return flow.Either(c.s.Remember(flow.FolderOnDrive(drive), sym.One(dest)))
@@ -107,12 +110,15 @@ func changeDrive(e *eval.Evaluator, s *flow.State, drive string) flow.Outcome {
 
 // setInCmd keeps the blanks around "=" in the name and the value, as cmd does.
 func setInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
-	rest, option := strings.TrimLeft(c.rest, " \t"), ""
+	rest := strings.TrimLeft(c.rest, " \t")
+	option := ""
 	if len(rest) > 1 && rest[0] == '/' {
-		option, rest = strings.ToLower(rest[:2]), strings.TrimLeft(rest[2:], " \t")
+		option = strings.ToLower(rest[:2])
+		rest = strings.TrimLeft(rest[2:], " \t")
 	}
 	if last := strings.LastIndexByte(rest, '"'); strings.HasPrefix(rest, `"`) {
-		if rest = rest[1:]; last > 0 {
+		rest = rest[1:]
+		if last > 0 {
 			rest = rest[:last-1]
 		}
 	}
@@ -122,7 +128,8 @@ func setInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	case !assigns:
 		return flow.Either(e.PrintUnknown(c.s))
 	case option == "/a":
-		name, assigned = strings.TrimRight(name, " +-*/"), sym.Number()
+		name = strings.TrimRight(name, " +-*/")
+		assigned = sym.Number()
 	case option == "/p":
 		assigned = sym.Unknown("%" + name + "%")
 	}
@@ -161,7 +168,8 @@ func listInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	if !e.Captured || !slices.Contains(switches, "/b") {
 		return flow.Either(e.PrintUnknown(c.s))
 	}
-	pick, deep := shells.Selection{MinDepth: 1, MaxDepth: 1}, slices.Contains(switches, "/s")
+	pick := shells.Selection{MinDepth: 1, MaxDepth: 1}
+	deep := slices.Contains(switches, "/s")
 	if deep {
 		pick = e.EveryDepth()
 	}

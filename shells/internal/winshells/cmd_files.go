@@ -45,7 +45,8 @@ func deleteFiles(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	if slices.Contains(switches, "/?") {
 		return flow.Success(c.s)
 	}
-	pick, deep := shells.Selection{MinDepth: 1, MaxDepth: 1}, slices.Contains(switches, "/s")
+	pick := shells.Selection{MinDepth: 1, MaxDepth: 1}
+	deep := slices.Contains(switches, "/s")
 	if deep {
 		pick = e.EveryDepth()
 	}
@@ -71,14 +72,16 @@ func transferInCmd(e *eval.Evaluator, c cmdCall) flow.Outcome {
 	if len(operands) == 0 {
 		return flow.Failure(c.s)
 	}
-	from, to := operands[0], track.OrDot(operands[1:].First())
+	from := operands[0]
+	to := track.OrDot(operands[1:].First())
 	replaces := !slices.Contains(switches, "/-y")
+	joinsWithPlus := from.Contains("+") && !e.Exists(c.s, from)
 	switch {
 	case c.name == "move":
 		return flow.Either(filetools.MoveInto(e, c.s, from, to, replaces))
 	case c.name != "copy":
 		return flow.Either(filetools.Rename(e, c.s, from, to))
-	case len(operands) > 2 || from.Contains("+") && !e.Exists(c.s, from): // several files joined into one
+	case len(operands) > 2 || joinsWithPlus: // several files joined into one
 		return flow.Either(e.Write(c.s, operands[len(operands)-1], sym.Unknown("the joined files"), false))
 	case e.IsFolder(c.s, from):
 		from = sym.Concat(from, sym.Plain("/*").Globbed())

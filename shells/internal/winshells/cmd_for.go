@@ -56,7 +56,8 @@ func loopLines(e *eval.Evaluator, s *flow.State, options string, set sym.Text) f
 		o, printed := e.Capture(s, func(s *flow.State) flow.Outcome {
 			return startCmd(e, "/c "+e.Encode(sym.Trimmed(set, commandQuote, true, true)), s)
 		})
-		s, lines = e.Join(s, e.Settle(o)), printed.OK.Or(printed.Failed).Members()
+		s = e.Join(s, e.Settle(o))
+		lines = printed.OK.Or(printed.Failed).Members()
 	case strings.HasPrefix(set.Lead(), stringQuote):
 		lines = sym.List{sym.Trimmed(set, stringQuote, true, true)}
 	default:

@@ -66,15 +66,22 @@ const (
 func runningCmdlets(name string) cmdlet {
 	switch name {
 	case "invoke-expression":
-		return cmdlet{Run: invokeExpression, Acts: true, positional: "command", valued: "", switches: ""}
+		return cmdlet{Run: invokeExpression, Acts: true, positional: "command"}
 	case "invoke-command":
 		const valued = "argumentlist args computername cn session vmname hostname containerid credential"
 		return cmdlet{Run: invokeCommand, Acts: true, positional: "scriptblock", valued: valued, switches: "nonewscope asjob"}
 	case "start-process":
 		const valued = "args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror"
-		return cmdlet{Run: startProcess, Acts: true, positional: "filepath argumentlist", valued: valued, switches: "wait nonewwindow passthru"}
+		return cmdlet{
+			Run: startProcess, Acts: true, positional: "filepath argumentlist",
+			valued:   valued,
+			switches: "wait nonewwindow passthru",
+		}
 	case "foreach-object":
-		return cmdlet{Run: forEachObject, Acts: true, positional: "process", valued: "begin end parallel membername throttlelimit inputobject argumentlist", switches: ""}
+		return cmdlet{
+			Run: forEachObject, Acts: true, positional: "process",
+			valued: "begin end parallel membername throttlelimit inputobject argumentlist",
+		}
 	case "describe", "context", "it", "beforeall", "beforeeach", "afterall", "aftereach":
 		return cmdlet{Run: pesterBlock, Acts: true, positional: "blocks", valued: "name tag foreach testcases", switches: "skip"}
 	case "invoke-pester":
@@ -90,43 +97,47 @@ func readingCmdlets(name string) cmdlet {
 	switch name {
 	case "get-childitem":
 		const switches = "recurse force file directory name hidden followsymlink ad af s"
-		return cmdlet{Run: getChildItem, Acts: false, positional: "path filter", valued: selecting + " depth attributes", switches: switches}
+		return cmdlet{Run: getChildItem, positional: "path filter", valued: selecting + " depth attributes", switches: switches}
 	case "get-item", "resolve-path", "convert-path":
-		return cmdlet{Run: getItem, Acts: false, positional: "path", valued: selecting, switches: "force relative"}
+		return cmdlet{Run: getItem, positional: "path", valued: selecting, switches: "force relative"}
 	case "get-filehash", "get-acl", "get-itemproperty":
-		return cmdlet{Run: getItem, Acts: false, positional: "path", valued: selecting + " algorithm", switches: ""}
+		return cmdlet{Run: getItem, positional: "path", valued: selecting + " algorithm"}
 	case "select-string":
 		const switches = "list simplematch casesensitive notmatch allmatches quiet raw"
-		return cmdlet{Run: selectString, Acts: false, positional: "pattern path", valued: selecting + " encoding context", switches: switches}
+		return cmdlet{Run: selectString, positional: "pattern path", valued: selecting + " encoding context", switches: switches}
 	case "get-content":
-		return cmdlet{Run: getContent, Acts: false, positional: "path", valued: selecting + " encoding totalcount tail", switches: "raw"}
+		return cmdlet{Run: getContent, positional: "path", valued: selecting + " encoding totalcount tail", switches: "raw"}
 	case "join-path":
-		return cmdlet{Run: joinPathCmdlet, Acts: false, positional: "path childpath additionalchildpath", valued: "", switches: "resolve"}
+		return cmdlet{Run: joinPathCmdlet, positional: "path childpath additionalchildpath", switches: "resolve"}
 	case "split-path":
 		const switches = "parent leaf leafbase extension qualifier noqualifier resolve isabsolute"
-		return cmdlet{Run: splitPath, Acts: false, positional: "path", valued: "literalpath", switches: switches}
+		return cmdlet{Run: splitPath, positional: "path", valued: "literalpath", switches: switches}
 	case "test-path":
-		return cmdlet{Run: testPath, Acts: false, positional: "path", valued: selecting + " pathtype", switches: "isvalid"}
+		return cmdlet{Run: testPath, positional: "path", valued: selecting + " pathtype", switches: "isvalid"}
 	case "get-location":
 		return cmdlet{Run: func(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 			return flow.Success(e.PrintValue(c.s, sym.Alternatives(c.s.Cwd)))
 		}}
 	case "set-location":
-		return cmdlet{Run: setLocation, Acts: false, positional: "path", valued: "literalpath lp stackname", switches: "passthru"}
+		return cmdlet{Run: setLocation, positional: "path", valued: "literalpath lp stackname", switches: "passthru"}
 	case "push-location":
-		return cmdlet{Run: pushLocation, Acts: false, positional: "path", valued: "literalpath lp stackname", switches: "passthru"}
+		return cmdlet{Run: pushLocation, positional: "path", valued: "literalpath lp stackname", switches: "passthru"}
 	case "pop-location":
 		return cmdlet{Run: func(e *eval.Evaluator, c cmdletCall) flow.Outcome { return e.PopFolder(c.s) }}
 	case "where-object":
 		const operators = "eq ne like notlike match notmatch in notin contains notcontains gt ge lt le not " +
 			"ceq cne clike cmatch ieq ilike imatch"
-		return cmdlet{Run: whereObject, Acts: false, positional: "property value", valued: "filterscript", switches: operators}
+		return cmdlet{Run: whereObject, positional: "property value", valued: "filterscript", switches: operators}
 	case "select-object":
-		return cmdlet{Run: selectObject, Acts: false, positional: "property", valued: "expandproperty first last skip skiplast index", switches: "unique"}
+		return cmdlet{Run: selectObject, positional: "property", valued: "expandproperty first last skip skiplast index", switches: "unique"}
 	case "sort-object", "out-string", "get-unique", "group-object":
 		return cmdlet{Run: func(e *eval.Evaluator, c cmdletCall) flow.Outcome { return flow.Success(e.PrintInput(c.s)) }}
 	case "compare-object":
-		return cmdlet{Run: compareObject, Acts: false, positional: "referenceobject differenceobject", valued: "property", switches: "passthru includeequal excludedifferent"}
+		return cmdlet{
+			Run: compareObject, positional: "referenceobject differenceobject",
+			valued:   "property",
+			switches: "passthru includeequal excludedifferent",
+		}
 	case "write-output":
 		return cmdlet{Run: func(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 			return flow.Success(e.PrintValue(c.s, givenOrPiped(e, c, "inputobject")))
@@ -141,9 +152,9 @@ func readingCmdlets(name string) cmdlet {
 	case "new-temporaryfile":
 		return cmdlet{Run: newTemporaryFile}
 	case "new-object":
-		return cmdlet{Run: newObject, Acts: false, positional: "typename argumentlist", valued: "comobject", switches: ""}
+		return cmdlet{Run: newObject, positional: "typename argumentlist", valued: "comobject"}
 	case "set-variable":
-		return cmdlet{Run: setVariable, Acts: false, positional: "name value", valued: "scope option", switches: "force"}
+		return cmdlet{Run: setVariable, positional: "name value", valued: "scope option", switches: "force"}
 	case "get-command":
 		return cmdlet{Run: getCommand, positional: "name"}
 	}
@@ -190,7 +201,8 @@ func runCmdlet(e *eval.Evaluator, row cmdlet, args []psArgument, s *flow.State) 
 		if i := slices.Index(c.Keys, name); i >= 0 {
 			c.Values[i] = sym.Value{nil}.FollowedBy(c.Values[i]).FollowedBy(v)
 		} else {
-			c.Keys, c.Values = append(c.Keys, name), append(c.Values, v)
+			c.Keys = append(c.Keys, name)
+			c.Values = append(c.Values, v)
 		}
 	}
 	var operands []sym.Value
@@ -213,7 +225,8 @@ func runCmdlet(e *eval.Evaluator, row cmdlet, args []psArgument, s *flow.State) 
 		add(name, arg.value)
 	}
 	places := slices.DeleteFunc(strings.Fields(row.positional), func(name string) bool {
-		return strings.Contains(row.positional, " ") && (c.Get(name) != nil || name == "path" && c.Get("literalpath") != nil)
+		isGiven := c.Get(name) != nil || name == "path" && c.Get("literalpath") != nil
+		return strings.Contains(row.positional, " ") && isGiven
 	})
 	for i, operand := range operands {
 		if len(places) > 0 {

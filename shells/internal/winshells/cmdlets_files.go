@@ -10,6 +10,7 @@ import (
 	"rmguard/shells/internal/track"
 )
 
+// Cmdlets is PowerShell's command table. This part has the cmdlets that change files.
 func Cmdlets(name string) cmdlet {
 	switch name {
 	case "remove-item":
@@ -19,29 +20,53 @@ func Cmdlets(name string) cmdlet {
 	case "rename-item":
 		return cmdlet{Run: renameItem, Acts: true, positional: "path newname", valued: selecting, switches: "force passthru"}
 	case "copy-item":
-		return cmdlet{Run: copyItem, Acts: true, positional: "path destination", valued: selecting + " tosession fromsession", switches: "recurse force passthru container"}
+		return cmdlet{
+			Run: copyItem, Acts: true, positional: "path destination",
+			valued:   selecting + " tosession fromsession",
+			switches: "recurse force passthru container",
+		}
 	case "new-item":
 		return cmdlet{Run: newItem, Acts: true, positional: "path", valued: "name itemtype type value target", switches: "force"}
 	case "mkdir":
-		return cmdlet{Run: newFolder, Acts: false, positional: "path", valued: "name", switches: "force"}
+		return cmdlet{Run: newFolder, positional: "path", valued: "name", switches: "force"}
 	case "set-content", "clear-content":
 		return cmdlet{Run: setContent, Acts: true, positional: "path value", valued: writing, switches: "force nonewline"}
 	case "add-content":
 		return cmdlet{Run: addContent, Acts: true, positional: "path value", valued: writing, switches: "force nonewline"}
 	case "out-file", "tee-object":
-		return cmdlet{Run: setContent, Acts: true, positional: "filepath encoding", valued: writing + " path variable", switches: "append force noclobber nonewline"}
+		return cmdlet{
+			Run: setContent, Acts: true, positional: "filepath encoding",
+			valued:   writing + " path variable",
+			switches: "append force noclobber nonewline",
+		}
 	case "export-csv", "epcsv", "export-clixml", "start-transcript":
-		return cmdlet{Run: exportToFile, Acts: true, positional: "path delimiter", valued: writing + " depth", switches: "append force noclobber notypeinformation"}
+		return cmdlet{
+			Run: exportToFile, Acts: true, positional: "path delimiter",
+			valued:   writing + " depth",
+			switches: "append force noclobber notypeinformation",
+		}
 	case "invoke-webrequest", "iwr", "invoke-restmethod", "irm":
-		return cmdlet{Run: downloadToFile, Acts: true, positional: "uri", valued: "outfile method headers body contenttype infile", switches: "resume usebasicparsing passthru"}
+		return cmdlet{
+			Run: downloadToFile, Acts: true, positional: "uri",
+			valued:   "outfile method headers body contenttype infile",
+			switches: "resume usebasicparsing passthru",
+		}
 	case "start-bitstransfer":
-		return cmdlet{Run: downloadToFile, Acts: true, positional: "source destination", valued: "", switches: "asynchronous"}
+		return cmdlet{Run: downloadToFile, Acts: true, positional: "source destination", switches: "asynchronous"}
 	case "expand-archive":
 		return cmdlet{Run: expandArchive, Acts: true, positional: "path destinationpath", valued: "literalpath", switches: "force passthru"}
 	case "compress-archive":
-		return cmdlet{Run: compressArchive, Acts: true, positional: "path destinationpath", valued: "literalpath compressionlevel", switches: "force update passthru"}
+		return cmdlet{
+			Run: compressArchive, Acts: true, positional: "path destinationpath",
+			valued:   "literalpath compressionlevel",
+			switches: "force update passthru",
+		}
 	case "format-volume", "clear-disk", "remove-partition", "remove-virtualdisk", "remove-storagepool":
-		return cmdlet{Run: wipeVolume, Acts: true, positional: "driveletter", valued: "number disknumber partitionnumber filesystem newfilesystemlabel filesystemlabel path friendlyname", switches: "force full removedata removeoem"}
+		return cmdlet{
+			Run: wipeVolume, Acts: true, positional: "driveletter",
+			valued:   "number disknumber partitionnumber filesystem newfilesystemlabel filesystemlabel path friendlyname",
+			switches: "force full removedata removeoem",
+		}
 	}
 	return runningCmdlets(name)
 }
@@ -120,8 +145,10 @@ func newFolder(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 }
 
 func newItem(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	s, kind := c.s, strings.ToLower(c.Get("itemtype").Or(c.Get("type")).Members().First().String())
-	content, dirs := c.Get("value").Or(c.Get("target")).Members().First(), items(e, c)
+	s := c.s
+	kind := strings.ToLower(c.Get("itemtype").Or(c.Get("type")).Members().First().String())
+	content := c.Get("value").Or(c.Get("target")).Members().First()
+	dirs := items(e, c)
 	if c.Get("path") == nil && e.Stdin == nil {
 		dirs = sym.PlainList(".")
 	}
@@ -148,7 +175,8 @@ func addContent(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 }
 
 func setContent(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	s, contents := c.s, c.Get("value").Or(c.Get("inputobject"))
+	s := c.s
+	contents := c.Get("value").Or(c.Get("inputobject"))
 	if c.Get("filepath") != nil {
 		c.Record = *c.With("path", c.Get("filepath"))
 	}

@@ -19,7 +19,8 @@ import (
 // piped returns the objects in the pipe, with the lines of a program's output apart.
 func piped(e *eval.Evaluator, s *flow.State) (objects sym.List) {
 	for _, t := range e.Stdin.Members() {
-		if t = e.WithFileText(s, t); t.Contains("\n") {
+		t = e.WithFileText(s, t)
+		if t.Contains("\n") {
 			objects = append(objects, t.TrimRight("\n").Split("\n")...)
 		} else {
 			objects = append(objects, t)
@@ -61,7 +62,8 @@ func forEachObject(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 // whereObject turns its short form, -Property x -eq y, into the block that it stands for.
 func whereObject(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 	property := c.Get("property").Or(c.Get("filterscript")).Members().First()
-	block, s := sym.Unbox[*flow.Function](property), c.s
+	block := sym.Unbox[*flow.Function](property)
+	s := c.s
 	if block == nil {
 		test := syntax.Operate(e.Span, syntax.Member, syntax.Variable(e.Span, "$_"), syntax.Text(property.Argument()))
 		for _, key := range c.Keys {
@@ -77,7 +79,8 @@ func whereObject(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 	var passed sym.List
 	for _, item := range piped(e, s) {
 		o, printed := e.Capture(s, func(s *flow.State) flow.Outcome { return runBlock(e, block, sym.One(item), s) })
-		s, passed = e.Join(s, e.Settle(o)), append(passed, languages.KeptByTest(item, printed.OK.Or(printed.Failed))...)
+		s = e.Join(s, e.Settle(o))
+		passed = append(passed, languages.KeptByTest(item, printed.OK.Or(printed.Failed))...)
 	}
 	return flow.Success(e.Print(s, passed...))
 }
@@ -99,9 +102,11 @@ func selectObject(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 
 // selectedFrom makes the object with these properties of an item, each a name or @{Name = ...; Expression = {...}}.
 func selectedFrom(e *eval.Evaluator, s *flow.State, item sym.Text, properties sym.List) *sym.Record {
-	selected, x := &sym.Record{}, e.Expansion(s)
+	selected := &sym.Record{}
+	x := e.Expansion(s)
 	for _, property := range properties {
-		name, v := property.Argument(), languages.Member(&x, sym.One(item), property.Argument())
+		name := property.Argument()
+		v := languages.Member(&x, sym.One(item), property.Argument())
 		if calculated := sym.Unbox[*sym.Record](property); calculated != nil {
 			for i, key := range calculated.Keys {
 				given := calculated.Values[i].Members().First()
@@ -128,7 +133,8 @@ func compareObject(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 }
 
 func invokeExpression(e *eval.Evaluator, c cmdletCall) (o flow.Outcome) {
-	given, input := givenOrPiped(e, c, "command"), e.Stdin
+	given := givenOrPiped(e, c, "command")
+	input := e.Stdin
 	e.Stdin = nil
 	for _, code := range given.Lines().Members() {
 		if i := code.Index(sym.Hole); i >= 0 && !code.Flagged(sym.FileText) {
@@ -155,7 +161,8 @@ func startProcess(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 		for _, dir := range c.Get("workingdirectory").Members() {
 			s = e.Enter(s, filePaths(e, c.s, dir).First(), false).OK
 		}
-		program, args := c.Get("filepath").Each(winargs.Quoted), c.Get("argumentlist").Or(c.Get("args"))
+		program := c.Get("filepath").Each(winargs.Quoted)
+		args := c.Get("argumentlist").Or(c.Get("args"))
 		for _, line := range sym.Concatenated(program, sym.One(sym.Plain(" ")), args) {
 			o = e.Merge(o, runCommandLine(e, line.First(), s))
 		}

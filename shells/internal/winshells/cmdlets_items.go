@@ -19,7 +19,8 @@ import (
 func providerOf(t sym.Text) string {
 	drive, _, found := strings.Cut(strings.ToLower(t.Lead()), ":")
 	const providers = "env alias function variable hkcu hklm hkcr hku registry cert wsman iis"
-	if drive = drive[strings.LastIndexByte(drive, '\\')+1:]; found && wordset.Has(providers, drive) {
+	drive = drive[strings.LastIndexByte(drive, '\\')+1:]
+	if found && wordset.Has(providers, drive) {
 		return drive
 	}
 	return ""
@@ -105,7 +106,8 @@ func selectedItems(e *eval.Evaluator, c cmdletCall, typed sym.List) (items sym.L
 
 // removeItem also clears a variable of the environment, which later steps may then read as empty.
 func removeItem(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	s, recursive := c.s, c.on("recurse") || c.on("rf")
+	s := c.s
+	recursive := c.on("recurse") || c.on("rf")
 	if c.Get("stream") != nil {
 		return flow.Either(s)
 	}
@@ -142,11 +144,13 @@ func getChildItem(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 	if !e.Captured {
 		return flow.Either(c.s)
 	}
-	dirs, s := items(e, c), c.s
+	dirs := items(e, c)
+	s := c.s
 	if c.Get("path") == nil && e.Stdin != nil { // items from the pipe are bound to -LiteralPath
 		c.Record = *c.With("literalpath", sym.Value{dirs})
 	}
-	test, pick := c.selected(), shells.Selection{MinDepth: 1, MaxDepth: 1}
+	test := c.selected()
+	pick := shells.Selection{MinDepth: 1, MaxDepth: 1}
 	if c.on("file") || c.on("af") {
 		test = test.And(filters.Kind(paths.File))
 	} else if c.on("directory") || c.on("ad") {
@@ -175,7 +179,8 @@ func getChildItem(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 }
 
 func getItem(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	return flow.Either(e.PrintValue(c.s, sym.Value{selectedItems(e, c, items(e, c))}.FlatMap(func(t sym.Text) sym.Value { return e.FullPath(c.s, t) })))
+	selected := sym.Value{selectedItems(e, c, items(e, c))}
+	return flow.Either(e.PrintValue(c.s, selected.FlatMap(func(t sym.Text) sym.Value { return e.FullPath(c.s, t) })))
 }
 
 func newTemporaryFile(e *eval.Evaluator, c cmdletCall) flow.Outcome {
@@ -185,8 +190,10 @@ func newTemporaryFile(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 
 // selectString prints the files that it may find a match in, which is what the Path of each result is.
 func selectString(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	s, files := c.s, items(e, c)
-	if c.on("quiet") || c.Get("path") == nil && c.Get("literalpath") == nil && !files.First().IsMany() {
+	s := c.s
+	files := items(e, c)
+	readsText := c.Get("path") == nil && c.Get("literalpath") == nil && !files.First().IsMany()
+	if c.on("quiet") || readsText {
 		return flow.Either(e.PrintUnknown(s))
 	}
 	for _, file := range files {

@@ -44,7 +44,8 @@ func splitPath(e *eval.Evaluator, c cmdletCall) flow.Outcome {
 
 // testPath can go either way, since the disk may change before it runs.
 func testPath(e *eval.Evaluator, c cmdletCall) flow.Outcome {
-	typed, result := items(e, c), sym.One(sym.Boolean(true, true))
+	typed := items(e, c)
+	result := sym.One(sym.Boolean(true, true))
 	if kind := c.Get("pathtype").Members().First(); kind.Is("Container") {
 		result = languages.IsOfKind(sym.Value{typed}, paths.Dir)
 	} else if kind.Is("Leaf") {
@@ -64,7 +65,8 @@ func setLocation(e *eval.Evaluator, c cmdletCall) (o flow.Outcome) {
 		s, elsewhere := e.MakeTemp(c.s, sym.Unknown(""), true)
 		return e.Enter(s, elsewhere, false)
 	case len(dests) == 0:
-		o, dests = flow.Success(c.s), e.Home(c.s).Members() // 5.1 stays, and 7 goes home
+		o = flow.Success(c.s)
+		dests = e.Home(c.s).Members() // 5.1 stays, and 7 goes home
 	}
 	tested := c.s.Recall(flow.TestedPath)
 	for _, dest := range dests {

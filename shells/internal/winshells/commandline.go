@@ -16,7 +16,8 @@ func splitArguments(e *eval.Evaluator, line sym.Text) (argv sym.List) {
 	var word strings.Builder
 	started, inQuotes := false, false
 	for i := 0; i <= len(source); i++ {
-		if i == len(source) || !inQuotes && strings.IndexByte(" \t\n", source[i]) >= 0 {
+		endsWord := i == len(source) || !inQuotes && strings.IndexByte(" \t\n", source[i]) >= 0
+		if endsWord {
 			if started {
 				argv = append(argv, e.Decode(word.String()))
 			}
@@ -29,7 +30,8 @@ func splitArguments(e *eval.Evaluator, line sym.Text) (argv sym.List) {
 		switch {
 		case strings.HasPrefix(source[i+slashes:], `"`) && len(argv) > 0:
 			word.WriteString(source[i : i+slashes/2])
-			if i += slashes; slashes%2 == 1 {
+			i += slashes
+			if slashes%2 == 1 {
 				word.WriteByte('"')
 			} else if inQuotes && strings.HasPrefix(source[i+1:], `"`) {
 				word.WriteByte('"')

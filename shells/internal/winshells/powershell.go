@@ -42,16 +42,20 @@ func RunPowerShell(e *eval.Evaluator, s *flow.State) flow.Outcome {
 	return languages.RunFunction(e, script, bindByName(script.Params, args.all), s.Remember(flow.ScriptCall, nil), false)
 }
 
+// CallInPowerShell runs a command. Its arguments are worked out without the pipe's input, which is the command's own.
 func CallInPowerShell(e *eval.Evaluator, n *syntax.Call, s *flow.State) (o flow.Outcome) {
 	words := n.Words
 	operator, _ := words[0].Bare()
 	if operator != "" {
 		words = words[1:]
 	}
-	x, input := e.Expansion(s), e.Stdin
+	x := e.Expansion(s)
+	input := e.Stdin
 	e.Stdin = nil
-	commands, args := x.Value(words[0]).Members(), expandArguments(&x, words[1:])
-	if e.Stdin = input; x.State == nil {
+	commands := x.Value(words[0]).Members()
+	args := expandArguments(&x, words[1:])
+	e.Stdin = input
+	if x.State == nil {
 		return o
 	}
 	for _, command := range commands {
@@ -121,6 +125,7 @@ func runPowerShellCommand(e *eval.Evaluator, command sym.Text, args []psArgument
 	}
 	full := CmdletName(name, e.OS == paths.Windows)
 	for _, f := range s.Definitions(full) {
+		isDrive := len(name) == 2 && name[1] == ':'
 		switch row := Cmdlets(full); {
 		case f != nil:
 			o = e.Merge(o, languages.RunFunction(e, f, bindByName(f.Params, args), s, ownScope))
@@ -129,7 +134,7 @@ func runPowerShellCommand(e *eval.Evaluator, command sym.Text, args []psArgument
 			o = e.Merge(o, runCmdlet(e, row, args, s))
 		case strings.HasSuffix(name, ".ps1"):
 			o = e.Merge(o, runPowerShellFile(e, command, args, s, ownScope))
-		case len(name) == 2 && name[1] == ':' || name == "cd.." || name == `cd\`:
+		case isDrive || name == "cd.." || name == `cd\`:
 			o = e.Merge(o, e.Enter(s, sym.Plain(strings.TrimPrefix(name, "cd")), false))
 		default:
 			o = e.Merge(o, runNative(e, command, args, s))
@@ -141,8 +146,10 @@ func runPowerShellCommand(e *eval.Evaluator, command sym.Text, args []psArgument
 // runPowerShellFile runs a script in this process, so its Set-Location stays, while its exit ends only the script.
 func runPowerShellFile(e *eval.Evaluator, path sym.Text, args []psArgument, s *flow.State, ownScope bool) flow.Outcome {
 	path = e.ExpandTilde(s, e.LocalPath(path))[0].First()
-	outer, ended := e.SaveContext(), &eval.Exits{}
-	e.Exits, e.Argv0 = ended, e.FullPath(s, path)[0].First()
+	outer := e.SaveContext()
+	ended := &eval.Exits{}
+	e.Argv0 = e.FullPath(s, path)[0].First()
+	e.Exits = ended
 	run := func(s *flow.State) flow.Outcome {
 		o, read := e.RunFile(shells.PowerShell, path, s.Remember(flow.ScriptCall, sym.One(sym.Box(&psArguments{args}))))
 		return e.Merge(o, ended.Outcome).Each(func(s *flow.State) *flow.State {
@@ -177,7 +184,7 @@ func bindByName(params []syntax.Parameter, args []psArgument) (a languages.Argum
 			continue
 		case n < 0:
 			continue
-		case arg.value == nil && (languages.IsSwitch(params[n]) || i+1 == len(args)):
+		case arg.value == nil && languages.IsSwitch(params[n]), arg.value == nil && i+1 == len(args):
 			arg.value = sym.One(sym.Boolean(true, false))
 		case arg.value == nil:
 			i++

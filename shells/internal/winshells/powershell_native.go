@@ -57,7 +57,8 @@ func startFromPowerShell(e *eval.Evaluator, argv sym.List, s *flow.State) flow.O
 	}
 	o := e.Start(argv, s)
 	differs := e.OS == paths.Windows && slices.ContainsFunc(argv, func(t sym.Text) bool {
-		return t.Contains(`"`) || t.Contains(" ") && strings.HasSuffix(t.String(), `\`)
+		escapesItsQuote := t.Contains(" ") && strings.HasSuffix(t.String(), `\`)
+		return t.Contains(`"`) || escapesItsQuote
 	})
 	row := e.Handlers.Lookup(name)
 	takesCode := row.IsInterpreter || name == "git"

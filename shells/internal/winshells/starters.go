@@ -25,7 +25,8 @@ func StartPowerShell(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	s, args := c.State, c.Args
 	run := func(code func(*flow.State) flow.Outcome) flow.Outcome { return e.InChild(sym.PlainList("-c"), s, code) }
 	for ; len(args) > 0 && winargs.SwitchName(args[0]) != ""; args = args[1:] {
-		name, next := strings.TrimLeft(winargs.SwitchName(args[0]), "/-"), args[1:].First()
+		name := strings.TrimLeft(winargs.SwitchName(args[0]), "/-")
+		next := args[1:].First()
 		is := func(full string, least int) bool { return len(name) >= least && strings.HasPrefix(full, name) }
 		switch {
 		case is("command", 1):
@@ -40,7 +41,8 @@ func StartPowerShell(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			}
 			return run(func(s *flow.State) flow.Outcome { return e.RunText(shells.PowerShell, sym.Plain(code), s) })
 		case is("workingdirectory", 2), name == "wd":
-			s, args = e.Enter(s, e.LocalPath(next), false).OK, args[min(1, len(args)-1):]
+			s = e.Enter(s, e.LocalPath(next), false).OK
+			args = args[min(1, len(args)-1):]
 			continue
 		case is("executionpolicy", 2), is("windowstyle", 1), is("outputformat", 1), is("inputformat", 3),
 			is("version", 1), is("configurationname", 6), wordset.Has("ep of if", name):
@@ -58,12 +60,17 @@ func StartPowerShell(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			return e.RunInput(shells.PowerShell, s)
 		case block != nil:
 			return languages.RunFunction(e, block, languages.Arguments{}, s, true)
-		case c.Name == "pwsh" && (!args[0].Contains(" ") || strings.HasSuffix(strings.ToLower(args[0].String()), ".ps1")):
+		case c.Name == "pwsh" && namesFile(args[0]):
 			e.Dialect = shells.PowerShell
 			return runPowerShellFile(e, args[0], asTyped(args[1:]), s, true)
 		}
 		return e.RunText(shells.PowerShell, args.Join(" "), s)
 	})
+}
+
+// namesFile tells a script's path from a command that pwsh is given as one word.
+func namesFile(arg sym.Text) bool {
+	return !arg.Contains(" ") || strings.HasSuffix(strings.ToLower(arg.String()), ".ps1")
 }
 
 // CmdProgram is cmd as a POSIX shell or a language starts it.
@@ -82,10 +89,12 @@ func CmdProgram(e *eval.Evaluator, c eval.Call) flow.Outcome {
 // meant, since MSYS_NO_PATHCONV may be set.
 func asGitBashPassesIt(e *eval.Evaluator, arg sym.Text) sym.Text {
 	lead := arg.Lead()
+	isDoubledSwitch := strings.HasPrefix(lead, "//") && (winargs.SwitchName(arg) != "" || isSwitches(lead[1:]))
+	isSwitch := len(arg) == 1 && lead != "" && isSwitches(lead)
 	switch {
-	case strings.HasPrefix(lead, "//") && (winargs.SwitchName(arg) != "" || isSwitches(lead[1:])):
+	case isDoubledSwitch:
 		return arg.After(1)
-	case !strings.HasPrefix(lead, "/") || len(arg) == 1 && isSwitches(lead):
+	case !strings.HasPrefix(lead, "/") || isSwitch:
 		return arg
 	}
 	return sym.Concat(sym.Plain(e.OS.Native(paths.FromGitBash(e.Machine, lead))), arg[1:])
@@ -102,7 +111,8 @@ func startCmd(e *eval.Evaluator, line string, s *flow.State) flow.Outcome {
 			})
 		}
 		end := 1 + strings.IndexAny(line[1:]+" ", " \t/")
-		delays, line = delays || wordset.Has("/v /v:on", strings.ToLower(line[:end])), line[end:]
+		delays = delays || wordset.Has("/v /v:on", strings.ToLower(line[:end]))
+		line = line[end:]
 	}
 	return e.InChild(sym.PlainList("-c"), s, func(s *flow.State) flow.Outcome { return e.RunInput(shells.Cmd, eval.WithDelayedExpansion(s, delays)) })
 }

@@ -1,0 +1,2 @@
+// Package builtins has the handlers of a POSIX shell's own commands, which change its state or run more code.
+package builtins
