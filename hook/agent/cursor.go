@@ -29,6 +29,7 @@ var cursor = Record{
 		Swallow: `{"continue":false,"user_message":TEXT}`,
 		Context: `{"additional_context":TEXT}`,
 	},
+	// It is reported to lose the reply of a hook that exits at once.
 	Linger:           50 * time.Millisecond,
 	garblesOnWindows: true,
 	sent:             sentByCursor,

@@ -5,6 +5,7 @@ import "rmguard/hook/payload"
 // Droid is Factory's Droid.
 const Droid Name = "droid"
 
+// Its prompt event and its line at the end of a turn follow its code, since a headless run shows neither.
 var droid = Record{
 	Name: Droid, Title: "Droid", Programs: []string{"droid"},
 	Folders:      []Folder{{Variable: "FACTORY_HOME_OVERRIDE", Below: ".factory"}, {Below: ".factory"}},

@@ -9,6 +9,7 @@ import (
 // Grok is Grok Build, which loads Claude Code's and Cursor's hooks.
 const Grok Name = "grok"
 
+// It drops the output of a prompt's hook unless that blocks the prompt, and its earliest versions drop even that.
 var grok = Record{
 	Name: Grok, Title: "Grok Build", Programs: []string{"grok"},
 	ToolEvent: "PreToolUse", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",

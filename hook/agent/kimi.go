@@ -5,7 +5,8 @@ import "rmguard/hook/payload"
 // Kimi is Kimi Code CLI.
 const Kimi Name = "kimi"
 
-// Its payloads are shaped like Claude Code's, so its entries name it. It shows nothing from the end of a turn.
+// Its payloads are shaped like Claude Code's, so its entries name it. It shows nothing from the end of a turn, and marks
+// neither the end of a subagent's turn nor what it starts.
 var kimi = Record{
 	Name: Kimi, Title: "Kimi CLI", Programs: []string{"kimi"},
 	Folders:   []Folder{{Variable: "KIMI_CODE_HOME"}, {Below: ".kimi-code"}},

@@ -3,6 +3,7 @@ package agent
 // Pi is the Pi coding agent.
 const Pi Name = "pi"
 
+// Its --agent-dir moves its folder for one run, which leaves the extension behind.
 var pi = Record{
 	Name: Pi, Title: "Pi", Programs: []string{"pi"},
 	Folders:      []Folder{{Variable: "PI_CODING_AGENT_DIR"}, {Below: ".pi/agent"}},

@@ -21,8 +21,8 @@ func readFromRoot(t *testing.T, name string) string {
 }
 
 func TestTheTableOfAgentsIsTrue(t *testing.T) {
-	_, table, _ := strings.Cut(readFromRoot(t, "docs/reference/agents.md"), "| Name | Agent | Shell | File tools | Turns | Line | Allow | Dialog | Checked |")
-	table, _, _ = strings.Cut(table, "| Column |")
+	_, table, _ := strings.Cut(readFromRoot(t, "docs/reference/agents.md"), "| Name | Agent | Turns | After | Told | Line | Allow | Dialog | Checked |")
+	table, _, _ = strings.Cut(table, "- **Turns**")
 	tools := readFromRoot(t, ".ci/tools")
 	var listed []Name
 	for line := range strings.Lines(table) {
@@ -34,10 +34,12 @@ func TestTheTableOfAgentsIsTrue(t *testing.T) {
 		if listed = append(listed, a.Name); cells[1] != a.Title {
 			t.Errorf("%s is called %q", cells[0], a.Title)
 		}
+		if len(a.ToolNames(ToolKind.RunsCommand)) == 0 || len(a.ToolNames(ToolKind.ChangesFiles)) == 0 {
+			t.Errorf("%s lacks a shell or a file tool", a.Name)
+		}
 		facts := []bool{
-			slices.ContainsFunc(a.Tools, func(tool Tool) bool { return tool.Kind.RunsCommand() }),
-			slices.ContainsFunc(a.Tools, func(tool Tool) bool { return !tool.Kind.RunsCommand() }),
-			a.PromptEvent != "" && a.EndEvent != "", a.Replies.Line != "", a.Replies.Swallow != "", a.Replies.Ask != "",
+			a.PromptEvent != "" && a.EndEvent != "", a.AfterEvent != "",
+			a.Replies.Context != "", a.Replies.Line != "", a.Replies.Swallow != "", a.Replies.Ask != "",
 		}
 		for i, fact := range facts {
 			if strings.HasPrefix(cells[2+i], "yes") != fact {

@@ -20,18 +20,20 @@ type Agent struct {
 	Name  string // as typed on the command line
 	Title string
 
-	facts     *agent.Record
-	programs  []string          // its commands
-	majors    []int             // the major versions whose hooks are known; none if its versions are dates
-	oldest    string            // the first version that has hooks, where older ones are still about
-	folder    func(Host) string // its settings folder
-	file      string            // in that folder, the file that gets the hook
-	ownFile   bool              // the file is there for the hook alone
-	registry  registry
-	consent   consent // nil if it runs a user's hook unasked
-	companion companion
-	signs     func(Host) []string // more folders that show it to be on this machine
-	reloads   bool                // a running session sees the change
+	facts    *agent.Record
+	programs []string // its commands
+	majors   []int    // the major versions whose hooks are known; none if its versions are dates
+	oldest   string   // the first version that has hooks, where older ones are still about
+	// failureSince is a version known to have the failure event, if those that lack it drop settings which name it.
+	failureSince string
+	folder       func(Host) string // its settings folder
+	file         string            // in that folder, the file that gets the hook
+	ownFile      bool              // the file is there for the hook alone
+	registry     registry
+	consent      consent // nil if it runs a user's hook unasked
+	companion    companion
+	signs        func(Host) []string // more folders that show it to be on this machine
+	reloads      bool                // a running session sees the change
 
 	conflict func(before settings.File) error      // if set, why the file must not get the entries
 	switches func(h Host, folder string) []Finding // what is turning its hooks off

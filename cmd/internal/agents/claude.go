@@ -9,8 +9,9 @@ import (
 )
 
 var claude = described("claude", Agent{
-	majors:  []int{1, 2},
-	reloads: true,
+	majors:       []int{1, 2},
+	failureSince: "2.0.76",
+	reloads:      true,
 	registry: hookList{
 		format: settings.JSON{ByteOrderMark: true}, grouped: true,
 		guests: []string{"grok", "devin"}, entry: claudeEntry,
@@ -39,6 +40,8 @@ func claudeEntry(h Host, s slot) entry {
 	}
 	plain, isPlain := h.plainPath(s.program())
 	switch {
+	case s.role == failureRole && (h.noFailureEvent || h.Project != ""): // A colleague's version may be too old.
+		return entry{}
 	case h.writtenBy != thisRelease:
 		if h.ownWindows() {
 			e.Command, e.Args = h.programPath(s.program()), new(s.arguments())

@@ -31,7 +31,9 @@ func (c Cover) String() string { return strings.ReplaceAll(string(c), "-", " ") 
 
 func coversOf(roles []role) (covers []Cover) {
 	for _, r := range roles {
-		covers = appendNew(covers, r.cover())
+		if r != noticeRole { // which protects nothing
+			covers = appendNew(covers, r.cover())
+		}
 	}
 	return covers
 }

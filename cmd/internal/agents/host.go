@@ -21,9 +21,11 @@ type Host struct {
 	// Project, if set, is the top of the project whose shared settings get the entries, in place of the user's.
 	Project string
 
-	root      string  // stands before system-wide paths; empty outside tests
-	absolute  bool    // entries name rmguard by its full path, even where ~ would do
-	writtenBy release // entries are worded as by that release
+	root     string // stands before system-wide paths; empty outside tests
+	absolute bool   // entries name rmguard by its full path, even where ~ would do
+	// noFailureEvent says that the agent here is too old to know its event after a failed call.
+	noFailureEvent bool
+	writtenBy      release // entries are worded as by that release
 }
 
 // The programs, without the ending that they have on Windows.

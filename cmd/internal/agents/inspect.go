@@ -23,6 +23,10 @@ func (a *Agent) inspectFolder(h Host, folder string, prove bool) Status {
 	if err == nil {
 		r, err = a.registry.read(h, file.Text)
 	}
+	if r != nil && a.failureSince != "" && slices.Equal(r.lacks, []role{failureRole}) { // which may be on purpose
+		version, _ := a.version(h)
+		r, err = a.registry.read(a.withVersion(h, version), file.Text)
+	}
 	switch {
 	case err != nil && mentionsUs(file.Text):
 		return Status{State: Unprotected, Findings: []Finding{fileDropped(path, err.Error())}}
@@ -47,7 +51,7 @@ func (a *Agent) inspectFolder(h Host, folder string, prove bool) Status {
 	if slices.Contains(waiting, shellRole) {
 		message := a.Title + " skips the hook until it is trusted and enabled in " + a.consent.file(folder)
 		s.State, s.Findings = AwaitingTrust, append(found, a.reinstall("awaiting-trust", Problem, message))
-	} else if len(waiting) > 0 {
+	} else if len(coversOf(waiting)) > 0 {
 		message := fmt.Sprintf("%s skips the entries for %s until they are trusted and enabled in %s",
 			a.Title, ListCovers(coversOf(waiting)), a.consent.file(folder))
 		s.Findings = append(found, a.reinstall("awaiting-trust", Warning, message))
@@ -55,10 +59,13 @@ func (a *Agent) inspectFolder(h Host, folder string, prove bool) Status {
 	if HasProblem(found) {
 		s.State = Unprotected
 	}
-	for _, p := range a.launchers(h, r) {
-		if s.State == Protected && !slices.Contains(coversOf(slices.Concat(waiting, r.lacks)), p.role.cover()) {
-			s.Covers = appendNew(s.Covers, p.role.cover())
+	if s.State == Protected {
+		var present []role
+		for _, p := range a.launchers(h, r) {
+			present = append(present, p.role)
 		}
+		broken := coversOf(slices.Concat(waiting, r.lacks))
+		s.Covers = slices.DeleteFunc(coversOf(present), func(c Cover) bool { return slices.Contains(broken, c) })
 	}
 	return s
 }
@@ -70,14 +77,14 @@ func (a *Agent) entryFindings(h Host, path string, r *registration, prove bool) 
 		return []Finding{a.reinstall("hook-elsewhere", Problem, message)}
 	}
 	switch {
-	case r.outdated && len(r.lacks) > 0:
+	case r.outdated && len(coversOf(r.lacks)) > 0:
 		message := fmt.Sprintf("shell commands are guarded, but %s lacks the entries for %s", path, ListCovers(coversOf(r.lacks)))
 		if slices.Equal(coversOf(r.lacks), []Cover{CallPoints}) {
 			message += ", so what a program or an MCP tool removes is saved only if it was there at the last prompt"
 		}
 		found = append(found, a.reinstall("entries-missing", Warning, message))
 	case r.outdated:
-		found = append(found, a.reinstall("entries-missing", Warning, "an entry in "+path+" is an earlier release's"))
+		found = append(found, a.reinstall("entries-missing", Warning, "the entries in "+path+" are an earlier release's"))
 	case !r.current:
 		found = append(found, a.reinstall("entry-changed", Problem, "the hook's entry in "+path+" is not the one that install writes"))
 	}

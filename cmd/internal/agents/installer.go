@@ -61,6 +61,11 @@ func (i *Installer) Install(a *Agent) (Result, error) {
 	if i.host.Project != "" && !a.HasProjectSettings() {
 		return Result{}, errors.New(a.Title + " reads no hooks from a project")
 	}
+	if a.failureSince != "" {
+		defer func(h Host) { i.host = h }(i.host)
+		version, _ := a.version(i.host)
+		i.host = a.withVersion(i.host, version)
+	}
 	var errs []error
 	for _, folder := range a.folders(i.host) {
 		done := i.result

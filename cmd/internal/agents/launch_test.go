@@ -105,7 +105,7 @@ func TestPowerShellEntriesDoNoHarmWithoutRmguard(t *testing.T) {
 	t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
 	h.OS = "windows"
 	slots := codex.registry.(hookList).slots()
-	for _, command := range []string{powerShellCommand(h, slots[2]), powerShellCommand(h.ForProject(), slots[0])} {
+	for _, command := range []string{powerShellCommand(h, slot{role: promptRole, agent: "codex"}), powerShellCommand(h.ForProject(), slots[0])} {
 		argv := append([]string{pwsh}, inPowerShell(command)[1:]...)
 		if got := codex.launch(probe{place: place{argv: argv}, dir: h.Work}); got != (answer{}) {
 			t.Errorf("%s: %v", command, got)

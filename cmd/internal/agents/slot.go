@@ -78,18 +78,19 @@ func (s slot) with(options []string) slot {
 
 // slots lists the entries that the agent can have on any machine, the shell's first.
 func (l hookList) slots() []slot {
-	before := l.facts.ToolEvent
+	before, notice := l.facts.ToolEvent, slot{role: noticeRole}
+	if !l.guardExplains {
+		notice.event = l.facts.PromptEvent
+	}
 	all := slices.Concat([]slot{
 		{role: shellRole, event: before, matcher: l.matcherFor(l.tools(agent.ToolKind.RunsCommand))},
 		{role: filesRole, event: before, matcher: l.matcherFor(l.tools(agent.ToolKind.ChangesFiles))},
+		notice,
 		{role: promptRole, event: l.facts.PromptEvent},
 		{role: endRole, event: l.facts.EndEvent},
 		{role: startRole, event: l.facts.StartEvent},
 		{role: interruptRole, event: l.facts.InterruptEvent},
 	}, l.callPointSlots())
-	if !l.guardExplains {
-		all = append(all, slot{role: noticeRole, event: l.facts.PromptEvent})
-	}
 	for i := range all {
 		s := &all[i]
 		s.agent, s.asks, s.explains = string(l.facts.Name), l.facts.Replies.Ask != "", l.guardExplains
@@ -183,7 +184,7 @@ var toolName = sync.OnceValue(func() *regexp.Regexp {
 
 // roleOf tells which entry a place holds. Those that share an event go by their mark, and by the tools of their matcher.
 func (l hookList) roleOf(event string, p place) role {
-	sharing := slices.DeleteFunc(l.slots(), func(s slot) bool { return s.event != event })
+	sharing := slices.DeleteFunc(l.slots(), func(s slot) bool { return s.event != event || s.role == noticeRole })
 	names := func(wanted func(agent.ToolKind) bool) bool {
 		tools := l.tools(wanted)
 		return slices.ContainsFunc(toolName().FindAllString(p.matcher, -1), func(name string) bool { return slices.Contains(tools, name) })

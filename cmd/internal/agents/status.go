@@ -56,18 +56,19 @@ func (s Status) PartlyCovered() bool {
 	return s.State == Protected && !whole
 }
 
-// Status reads files and starts nothing.
+// Status reads files, and starts no entry.
 func (a *Agent) Status(h Host) Status { return a.inspect(h, false) }
 
 // Prove is Status with evidence: it launches each entry as the agent does, and asks the agent for its version and trust.
 func (a *Agent) Prove(h Host) Status {
-	s := a.inspect(h, true)
-	if s.Found {
-		version, found := a.version(h)
-		s.Version, s.Findings = version, append(s.Findings, found...)
-		if HasProblem(found) && s.State == Protected {
-			s.State, s.Covers = Unprotected, []Cover{}
-		}
+	if !a.Found(h) {
+		return a.inspect(h, true)
+	}
+	version, found := a.version(h)
+	s := a.inspect(a.withVersion(h, version), true)
+	s.Version, s.Findings = version, append(s.Findings, found...)
+	if HasProblem(found) && s.State == Protected {
+		s.State, s.Covers = Unprotected, []Cover{}
 	}
 	return s
 }

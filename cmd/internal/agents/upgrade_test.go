@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"rmguard/cmd/internal/agents/settings"
+	"rmguard/testdata/testkit"
 )
 
 // setUpBy is a machine that the first or second release set up, with today's programs in place as after an update.
@@ -80,6 +81,19 @@ func TestUpgrade(t *testing.T) {
 func TestCrushsEarlierEntriesStillCount(t *testing.T) {
 	if got := crush.Prove(setUpBy(t, "second", builtHook(t))); got.State != Protected {
 		t.Errorf("%+v", got)
+	}
+}
+
+// Such a version ignores the whole file over an event that it does not know.
+func TestAnOldClaudeCodeGetsNoFailureEvent(t *testing.T) {
+	hook, h := builtHook(t), posixHost(t)
+	placeBoth(t, h, hook)
+	mustInstall(t, h, &claude)
+	testkit.WriteFile(t, filepath.Join(os.Getenv("PATH"), "claude"), "#!/bin/sh\necho '2.0.50 (Claude Code)'\n")
+	before := claude.Prove(h)
+	mustInstall(t, h, &claude)
+	if after := claude.Status(h); before.State != Unprotected || len(after.Findings) > 0 || strings.Contains(read(t, claude.path(h)), "PostToolUseFailure") {
+		t.Errorf("before: %+v\nafter: %+v", before, after)
 	}
 }
 

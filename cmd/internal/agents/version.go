@@ -49,3 +49,9 @@ func (a *Agent) version(h Host) (version string, found []Finding) {
 	}
 	return match[0], found
 }
+
+// withVersion notes what the agent's version means for its entries.
+func (a *Agent) withVersion(h Host, version string) Host {
+	h.noFailureEvent = a.failureSince != "" && version != "" && semver.Compare("v"+version, "v"+a.failureSince) < 0
+	return h
+}

@@ -58,7 +58,7 @@ func TestCodexTrustsOnlyOurHookAndOthersKeepTheirs(t *testing.T) {
 	}
 	testkit.Put(t, codexHooks, `{"hooks":{"PreToolUse":[`+group("stranger")+`]}}`)
 	run(t, 0, "rmguard", "install")
-	expect(codexTrust(t), "stranger=untrusted"+strings.Repeat(" rmguard-hook=trusted", 4)+" rmguard=trusted [=trusted rmguard=trusted rmguard=trusted")
+	expect(codexTrust(t), "stranger=untrusted"+strings.Repeat(" rmguard-hook=trusted", 4)+" [=trusted"+strings.Repeat(" rmguard=trusted", 3))
 
 	text, _ := settings.JSON{}.Add(read(t, codexHooks), group("later"), "hooks", "PreToolUse")
 	testkit.Put(t, codexHooks, text)
