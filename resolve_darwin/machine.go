@@ -82,3 +82,16 @@ func (Machine) IsVolumeRoot(dir string) bool {
 	var stat unix.Statfs_t
 	return dir == "/" || unix.Statfs(dir, &stat) == nil && paths.MacOS.Same(unix.ByteSliceToString(stat.Mntonname[:]), dir)
 }
+
+// Mounts does not wait for a share to answer.
+func (Machine) Mounts() (mounts []string) {
+	count, _ := unix.Getfsstat(nil, unix.MNT_NOWAIT)
+	table := make([]unix.Statfs_t, max(count, 0)+1) // one more, for a volume that comes in between
+	count, _ = unix.Getfsstat(table, unix.MNT_NOWAIT)
+	for i := range max(count, 0) {
+		if table[i].Flags&unix.MNT_RDONLY == 0 && unix.ByteSliceToString(table[i].Fstypename[:]) != "tmpfs" {
+			mounts = append(mounts, unix.ByteSliceToString(table[i].Mntonname[:]))
+		}
+	}
+	return mounts
+}

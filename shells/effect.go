@@ -28,10 +28,14 @@ type Effect struct {
 	Script string // the script already on disk that holds Source; "" for the command itself
 	Line   int    // in Script
 
+	// Target is, for a Run, the database file that holds all that the program can lose, if that is known. An Overwrite of
+	// it follows.
 	Target    Target
 	Recursive bool
 	OnlyEmpty bool // like rmdir, it fails on a folder that holds anything
 	Shreds    bool // the contents are meant to be beyond recovery
+	// StaysOnFileSystem is true of a delete that does not go into a mount point, as with rm --one-file-system.
+	StaysOnFileSystem bool
 	// Destination is where a Move puts its target, if that is known.
 	Destination string
 	// Text is an Overwrite's new contents, which may hold Unknown, or why an Opaque effect cannot be read.

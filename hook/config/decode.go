@@ -55,7 +55,7 @@ func loosens(key, value string) bool {
 	case "allow", "disable", "undo", "checkpoints":
 		return true
 	case "profile":
-		return value == string(Standard)
+		return strings.EqualFold(value, string(Standard))
 	}
 	return strings.HasPrefix(key, "limits.")
 }
@@ -63,7 +63,7 @@ func loosens(key, value string) bool {
 func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 	switch s.Key {
 	case "profile":
-		c.Profile = Profile(s.Value.Text)
+		c.Profile = Profile(strings.ToLower(s.Value.Text))
 		if c.Profile != Standard && c.Profile != Strict {
 			return d.errorAt(s.Start, s.Key, `must be "standard" or "strict"`)
 		}
@@ -76,7 +76,7 @@ func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 	case "disable":
 		return d.list(&c.Disable, s, ruleToDisable)
 	case "packs":
-		return d.list(&c.Packs, s, func(name string) (string, error) { return name, nil })
+		return d.list(&c.Packs, s, func(name string) (string, error) { return strings.ToLower(name), nil })
 	case "undo":
 		c.Undo, err = d.truth(s)
 	case "checkpoints":

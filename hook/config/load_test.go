@@ -51,6 +51,18 @@ func TestNoFilesCostThreeLooks(t *testing.T) {
 	}
 }
 
+func TestNamesAreReadInAnyCase(t *testing.T) {
+	c := load(t, machine(`profile = "STRICT"
+packs = ["Postgres", "postgres", "ALL"]
+disable = ["Git-Force-Push", "Redis.Flush"]`, `profile = "Standard"`), workspace)
+	if c.Profile != config.Strict || !slices.Equal(c.Packs, []string{"postgres", "all"}) || !slices.Equal(c.Disable, []string{"git-force-push", "redis.flush"}) {
+		t.Errorf("got %+v", c)
+	}
+	if c := load(t, machine(`profile = "Standard"`, ""), workspace); c.Profile != config.Standard {
+		t.Errorf("got %+v", c)
+	}
+}
+
 func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 	const text = `version = 1 # a comment
 profile = "strict"

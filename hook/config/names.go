@@ -81,6 +81,7 @@ func unknownKey(key string) string {
 }
 
 func ruleToDisable(id string) (string, error) {
+	id = strings.ToLower(id)
 	// A pack's rules are not known until the pack is read, which the hook puts off until it is needed.
 	if strings.Contains(id, ".") {
 		return id, nil

@@ -143,5 +143,5 @@ func Environment(m paths.Machine) []string {
 			env = append(env, name+"="+value)
 		}
 	}
-	return env
+	return append(env, harmlessEnvironment(SettingsInEnvironment(m.Getenv))...)
 }

@@ -25,6 +25,7 @@ func (j *Judge) around(path string) (r *repository, name string) {
 	if r == nil || r.top == "" {
 		return nil, ""
 	}
+	r.isAskedAlone = true
 	name, _ = r.name(path)
 	return r, name
 }

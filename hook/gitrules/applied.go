@@ -180,7 +180,6 @@ func (r *repository) hasChangesOf(s stashContents) bool {
 		return len(s.untracked) == len(s.disk)
 	}
 	check := []string{"apply", "--check", "--reverse", "--unidiff-zero", "--whitespace=nowarn"}
-	args := slices.Concat(r.location, r.withoutFilters(), check)
-	_, fits := r.judge.await(r.judge.startWith(patch, r.top, args))
+	_, fits := r.judge.await(r.startWith(patch, r.top, append(r.withoutFilters(), check...)...))
 	return fits
 }

@@ -34,17 +34,30 @@ func deletedBranches(c *command) (names []string) {
 	if c.Has("d") {
 		names = []string{c.operand(0)}
 	}
-	for line := range strings.Lines(c.Stdin) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "delete" {
-			names = append(names, words[1])
-		}
-	}
+	names = append(names, c.deletedOnInput()...)
 	for i, name := range names {
 		if name == shells.Unknown && c.followsListOfBranches() {
 			names[i] = heads + name
 		}
 	}
 	return slices.DeleteFunc(names, func(ref string) bool { return !strings.HasPrefix(ref, heads) && ref != "HEAD" })
+}
+
+// deletedOnInput returns the refs that the input of update-ref --stdin deletes, by that word or by an id of zeros.
+func (c *command) deletedOnInput() (refs []string) {
+	input := c.Stdin
+	if c.Has("z") {
+		input = strings.NewReplacer("\x00\x00", "\n", "\x00delete ", "\ndelete ").Replace(input)
+	}
+	for line := range strings.Lines(input) {
+		words := strings.Fields(line)
+		setsToNothing := len(words) > 2 && words[0] == "update" && strings.Trim(words[2], "0") == ""
+		deletes := len(words) > 1 && words[0] == "delete"
+		if deletes || setsToNothing {
+			refs = append(refs, words[1])
+		}
+	}
+	return refs
 }
 
 // followsListOfBranches reports whether the step before may have printed the full name of a branch that is not merged.

@@ -56,13 +56,21 @@ func (j *Judge) takings(c *command) []taking {
 			return nil
 		}
 		spec := c.pathspec(c.Operands)
-		return append([]taking{r.take(c.earlier, spec, changed)}, r.inSubmodules(c.earlier, spec, work, true)...)
+		removed := r.take(c.earlier, spec, changed)
+		removed.addUnseenEdits(spec, false)
+		return append([]taking{removed}, r.inSubmodules(c.earlier, spec, work, true)...)
 	}
 	o, overwrites := j.overwriteOf(c)
 	if !overwrites || r.top == "" {
 		return nil
 	}
+	if r.gitDir != "" {
+		r.startIndex() // beside the status
+	}
 	takings := []taking{j.overwritten(c, o)}
+	if o.loses&edited != 0 {
+		takings[0].addUnseenEdits(o.spec, c.Has("ignore-skip-worktree-bits"))
+	}
 	recurses := r.hasSubmodules() && !c.Negated("recurse-submodules") && (c.Has("recurse-submodules") || c.isOn("submodule.recurse", false))
 	if recurses {
 		takings = append(takings, r.inSubmodules(c.earlier, o.spec, changed, true)...)

@@ -17,7 +17,7 @@ const maxStashes = 200
 // namesStash reports whether a reflog or update-ref command is about the stashes.
 func namesStash(c *command) bool {
 	editsRefs := c.line.Sub == "reflog" || c.line.Sub == "update-ref"
-	return editsRefs && slices.ContainsFunc(c.Operands, func(ref string) bool {
+	return editsRefs && slices.ContainsFunc(slices.Concat(c.Operands, c.deletedOnInput()), func(ref string) bool {
 		ref, _, _ = strings.Cut(strings.TrimPrefix(ref, "refs/"), "@")
 		return ref == "stash"
 	})

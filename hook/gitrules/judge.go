@@ -3,6 +3,7 @@
 package gitrules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -132,6 +133,9 @@ func (j *Judge) formOf(c *command) form {
 		return form{loses: j.push, rule: rule.GitForcePush}
 	case bringsStashBack(c):
 		return form{loses: j.noteApplying}
+	case sub == "update-ref" && namesStash(c) && len(deletedBranches(c)) > 0:
+		both := func(c *command) *rule.Refusal { return cmp.Or(j.deleteBranches(c), j.dropStash(c)) }
+		return form{both, rule.GitBranch, true}
 	case sub == "stash", namesStash(c):
 		return form{j.dropStash, rule.GitStash, true}
 	case sub == "branch":

@@ -49,11 +49,17 @@ func (j *Judge) removedWorktrees(c *command) (takings []taking) {
 		return nil
 	}
 	for _, worktree := range j.worktreesNamed(c, typed) {
+		removed := taking{repo: worktree}
+		if c.Has("force") {
+			removed = worktree.take(c.earlier, everything(), work)
+		} else {
+			removed.others = worktree.ignoredEntries()
+		}
+		removed.addUnseenEdits(everything(), true)
+		takings = append(takings, removed)
 		if !c.Has("force") {
-			takings = append(takings, taking{repo: worktree, others: worktree.ignoredEntries()})
 			continue
 		}
-		takings = append(takings, worktree.take(c.earlier, everything(), work))
 		takings = append(takings, worktree.inSubmodules(c.earlier, everything(), work, true)...)
 	}
 	return takings

@@ -157,7 +157,7 @@ func (r *repository) loseVersions(versions map[string]blob, label string) {
 func (r *repository) readBlobs(ids []string) map[string]string {
 	r = r.history()
 	j, contents := r.judge, map[string]string{}
-	output, _ := j.await(j.startWith(strings.Join(ids, "\n")+"\n", r.gitDir, slices.Concat(r.location, []string{"cat-file", "--batch"})))
+	output, _ := j.await(r.startWith(strings.Join(ids, "\n")+"\n", r.gitDir, "cat-file", "--batch"))
 	for output != "" {
 		var header string
 		header, output, _ = strings.Cut(output, "\n")

@@ -44,7 +44,11 @@ func (j *Judge) ordinaryLosses(c *command) *rule.Refusal {
 		for _, t := range j.removedWorktrees(c) {
 			j.loseAll(t)
 		}
-	case r.top == "", c.line.Sub == "rm", c.line.Sub == "mv":
+	case r.top == "", c.line.Sub == "mv":
+	case c.line.Sub == "rm": // which stops only for the edits that it sees
+		removed := taking{repo: r}
+		removed.addUnseenEdits(c.pathspec(c.Operands), false)
+		j.loseAll(removed)
 	case c.line.Sub == "apply":
 		j.losePatched(c)
 	case c.line.Sub == "sparse-checkout":

@@ -58,8 +58,10 @@ func (r *repository) refuseRemoval(losesFiles, losesHistory bool) *rule.Refusal 
 		holds = r.unpushed()
 	}
 	if losesFiles {
-		if lost := r.selected(nil, everything(), changed|untracked); len(lost) > 0 {
-			holds = append(holds, r.describe(lost))
+		lost := taking{repo: r, work: r.selected(nil, everything(), changed|untracked)}
+		lost.addUnseenEdits(everything(), true)
+		if len(lost.work) > 0 {
+			holds = append(holds, r.describe(lost.work))
 		}
 	}
 	if len(holds) == 0 {

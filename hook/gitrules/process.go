@@ -2,6 +2,7 @@ package gitrules
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,11 +20,8 @@ type query struct {
 }
 
 // start runs git in the background, unless the same has been asked before.
-func (j *Judge) start(dir string, args []string) *query { return j.startWith("", dir, args) }
-
-// startWith is start with text for git's standard input.
-func (j *Judge) startWith(input, dir string, args []string) *query {
-	key := input + "\x00" + dir + "\x00" + strings.Join(args, "\x00")
+func (j *Judge) start(question git.Question) *query {
+	key := strings.Join(append([]string{question.Input, question.Dir, strconv.FormatBool(question.AtTop)}, question.Args...), "\x00")
 	if q := j.queries[key]; q != nil {
 		return q
 	}
@@ -34,9 +32,10 @@ func (j *Judge) startWith(input, dir string, args []string) *query {
 	}
 	q := &query{done: make(chan struct{})}
 	j.queries[key] = q
+	question.Deadline = j.deadline
 	go func() {
 		defer close(q.done)
-		q.Answer, q.err = j.runner.Ask(git.Question{Dir: dir, Args: args, Input: input, Deadline: j.deadline})
+		q.Answer, q.err = j.runner.Ask(question)
 	}()
 	return q
 }

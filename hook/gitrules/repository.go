@@ -19,6 +19,10 @@ type repository struct {
 	common string // where the refs are, which worktrees share
 	// location holds the options that lead git here, if it would not find the place itself.
 	location []string
+	// settings holds the -c options for what the command itself tells git, as far as that is harmless.
+	settings []string
+	// isAskedAlone keeps git from answering for a repository further up, should it turn this one down.
+	isAskedAlone bool
 	// origin is the repository to which an earlier step adds this one as a worktree.
 	origin *repository
 	// adopts is true when an earlier step makes it of a folder that already holds files.
@@ -42,7 +46,13 @@ func (r *repository) start(args ...string) *query {
 }
 
 func (r *repository) startIn(dir string, args ...string) *query {
-	return r.judge.start(dir, slices.Concat(r.location, args))
+	return r.startWith("", dir, args...)
+}
+
+// startWith is startIn with text for git's standard input.
+func (r *repository) startWith(input, dir string, args ...string) *query {
+	atTop := r.isAskedAlone && dir == r.top
+	return r.judge.start(git.Question{Dir: dir, Args: slices.Concat(r.location, r.settings, args), Input: input, AtTop: atTop})
 }
 
 func (r *repository) try(args ...string) (string, bool) { return r.judge.await(r.start(args...)) }
@@ -104,10 +114,25 @@ func (j *Judge) open(dir string) *repository {
 
 func (j *Judge) openGitDir(gitDir, top string) *repository {
 	folders, found := git.FoldersAt(j.Machine, gitDir)
-	if !found {
+	if !found || !j.isSound(folders) {
 		return nil
 	}
 	return &repository{judge: j, top: top, gitDir: folders.Own, common: folders.Common}
+}
+
+// isSound makes git's own test of a git folder. Git passes over one that fails it, and acts on the repository around it.
+func (j *Judge) isSound(folders git.Folders) bool {
+	if j.kind(folders.Common+"/objects") == paths.Absent || j.kind(folders.Common+"/refs") == paths.Absent {
+		return false
+	}
+	head, err := j.Machine.ReadFile(folders.Own+"/HEAD", 4096)
+	if err != nil { // a link to a branch that has no commit yet, or a file that only git may read
+		return true
+	}
+	ref, isSymbolic := strings.CutPrefix(string(head), "ref:")
+	isCommit := len(head) >= 40 && strings.Trim(string(head[:40]), "0123456789abcdefABCDEF") == ""
+	namesRef := isSymbolic && strings.HasPrefix(strings.TrimSpace(ref), "refs/")
+	return isCommit || namesRef
 }
 
 func (c *command) variable(name string) (value string, set bool) {
@@ -146,6 +171,9 @@ func (j *Judge) locate(c *command) *repository {
 		r = j.discover(c)
 	} else {
 		r = j.openGitDir(j.resolve(c.Dir, gitDir).Path, c.Dir)
+	}
+	if r != nil {
+		r.settings = c.harmlessSettings()
 	}
 	if r == nil || r.gitDir == "" || gitDir+workTree == "" {
 		return r

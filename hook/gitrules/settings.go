@@ -27,12 +27,35 @@ func (r *repository) maySet(word string) bool {
 			files = append(files, system.Clean(value+place[1]))
 		}
 	}
+	isSet := func(s git.Setting) bool { return s.IsHarmless() && strings.Contains(strings.ToLower(s.Key), word) }
+	isGiven := func(option string) bool { return strings.Contains(strings.ToLower(option), word) }
+	if slices.ContainsFunc(git.SettingsInEnvironment(j.Machine.Getenv), isSet) || slices.ContainsFunc(r.settings, isGiven) {
+		return true
+	}
 	slices.Sort(files)
 	return slices.ContainsFunc(slices.Compact(files), func(file string) bool {
 		data, err := j.Machine.ReadFile(file, 1<<20)
 		text := strings.ToLower(strings.NewReplacer(`[filter "lfs"]`, "", "git-lfs filter-process", "").Replace(string(data)))
 		return errors.Is(err, paths.ErrTooLarge) || strings.Contains(text, word) || strings.Contains(text, "[include")
 	})
+}
+
+// harmlessSettings returns as options what a command sets with -c, or with a GIT_CONFIG_COUNT of its own.
+func (c *command) harmlessSettings() (options []string) {
+	settings := git.SettingsInEnvironment(c.variable)
+	for _, pair := range c.line.Config {
+		key, value, hasValue := strings.Cut(pair, "=")
+		if !hasValue {
+			value = "true"
+		}
+		settings = append(settings, git.Setting{Key: key, Value: value})
+	}
+	for _, s := range settings {
+		if s.IsHarmless() {
+			options = append(options, "-c", s.Key+"="+s.Value)
+		}
+	}
+	return options
 }
 
 // setting returns the value of a setting, whose name is in lower case.
@@ -92,6 +115,6 @@ func (j *Judge) Alias(dir, name string) (value string, found bool) {
 	for dir != "" && j.kind(dir) != paths.Dir && !system.IsRoot(dir) {
 		dir = system.Parent(dir)
 	}
-	value, found = j.await(j.start(dir, []string{"config", "-z", "--get", "alias." + name}))
+	value, found = j.await(j.start(git.Question{Dir: dir, Args: []string{"config", "-z", "--get", "alias." + name}}))
 	return strings.TrimSuffix(value, "\x00"), found
 }

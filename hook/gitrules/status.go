@@ -79,12 +79,16 @@ func (r *repository) readStatus(withLoose bool) (found, listed files) {
 		return found, listed
 	}
 	r.onlyStaged = map[string]blob{}
+	modified := map[string]string{} // the ids in the index
 	for _, record := range git.Records(r.ask(args...)) {
 		switch fields := strings.SplitN(record, " ", 9); {
 		case fields[0] == "1" && len(fields) == 9 && len(fields[1]) == 2:
 			name := fields[8]
 			s := trackedState(fields[1][0], fields[1][1])
 			found[name] |= s
+			if fields[1][1] == 'M' && fields[4] == fields[5] {
+				modified[name] = fields[7]
+			}
 			if s&staged != 0 && s&(edited|missing) != 0 {
 				r.onlyStaged[name] = blob{mode: fields[4], id: fields[7]}
 			}
@@ -94,6 +98,13 @@ func (r *repository) readStatus(withLoose bool) (found, listed files) {
 			listed[strings.TrimSuffix(record[2:], "/")] = untracked
 		case fields[0] == "!":
 			listed[strings.TrimSuffix(record[2:], "/")] = ignored
+		}
+	}
+	for _, name := range r.unchangedInLFS(modified) {
+		found[name] &^= edited
+		delete(r.onlyStaged, name)
+		if found[name] == 0 {
+			delete(found, name)
 		}
 	}
 	for name, s := range found {

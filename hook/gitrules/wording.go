@@ -10,8 +10,9 @@ import (
 	"rmguard/shells/paths"
 )
 
-// maxCommand keeps a suggested command short enough that a refusal shows it whole.
-const maxCommand = 125
+// leaveInPlace advises no stash, which would hide the person's work from them.
+const leaveInPlace = "Leave those changes in place, and take back only your own edits. " +
+	"For a clean copy of the repository, run `git worktree add --detach NEW-FOLDER` in it."
 
 // saferWay is the advice for when the state is not looked at.
 func saferWay(id rule.ID) string {
@@ -23,32 +24,20 @@ func saferWay(id rule.ID) string {
 	case rule.OtherRepository:
 		return "Use `rmguard trash PATH`, which the user can take back."
 	}
-	return "Run `git stash push -u` instead, which sets the changes aside and keeps a copy."
+	return leaveInPlace
 }
 
 func (r *repository) refuseLoss(lost files) *rule.Refusal {
 	if len(lost) == 0 {
 		return nil
 	}
-	command := r.git() + " stash push"
-	if lost.has(untracked) {
-		command += " -u"
-	}
-	named := command + " --"
-	for _, name := range lost.names() {
-		named += " " + shellWord(name)
-		if len(named) > maxCommand {
-			named = command
-			break
-		}
-	}
-	instead := "Run `" + named + "` instead, which keeps a copy."
+	instead := leaveInPlace
 	switch {
 	case lost.has(conflicted):
 		instead = r.conflictAdvice()
 	case lost.has(nested) || r.adopts:
 		instead = saferWay(rule.OtherRepository)
-	case lost.has(ignored): // a stash of these would copy secrets into .git
+	case !lost.has(changed):
 		instead = "Leave those files alone, and name only what you mean to discard."
 	}
 	return &rule.Refusal{Why: "would discard " + r.describe(lost) + r.where(), Instead: instead}

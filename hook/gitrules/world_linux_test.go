@@ -2,6 +2,7 @@ package gitrules
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -29,6 +30,7 @@ type world struct {
 	// adjust changes each Judge before it is used.
 	adjust func(*Judge)
 	script string
+	env    map[string]string // of the hook
 }
 
 func newWorld(t *testing.T, setup string) *world {
@@ -62,6 +64,7 @@ func (m withGrammar) OS() paths.OS { return m.system }
 
 func (w *world) judge() *Judge {
 	disk := testkit.WithHome{Machine: resolve_linux.Machine{}, Dir: w.home, Env: map[string]string{"GIT_CONFIG_NOSYSTEM": "1"}}
+	maps.Copy(disk.Env, w.env)
 	j := &Judge{
 		Machine: withGrammar{disk, w.system},
 		Cwd:     w.top,
@@ -78,7 +81,7 @@ func (w *world) judge() *Judge {
 // outcome joins the outcomes of a command's git effects.
 func (w *world) outcome(command string) (all Outcome) {
 	j := w.judge()
-	for _, effect := range analyze.Effects(analyze.Input{Machine: j.Machine, Command: command, Cwd: w.top, Script: w.script, GitAlias: j.Alias}) {
+	for _, effect := range analyze.Effects(analyze.Input{Machine: j.Machine, Command: command, Cwd: w.top, Script: w.script, GitAlias: j.Alias, GitListing: j.Listing}) {
 		if effect.Kind == shells.Git {
 			one := j.Outcome(&effect)
 			all.Refusal, all.Unlisted = cmp.Or(all.Refusal, one.Refusal), cmp.Or(all.Unlisted, one.Unlisted)

@@ -112,6 +112,9 @@ func (f *Finder) graded(lost Loss) (Loss, bool) {
 		return lost, false
 	}
 	lost.Worth = f.places.Worth(lost.Path, lost.Kind)
+	if lost.Worth == places.Regenerable && lost.Kind == paths.Dir && !lost.Perhaps && len(f.places.MountsBelow(lost.Path)) > 0 {
+		lost.Worth = places.Precious
+	}
 	if lost.Worth == places.Precious || len(f.tracked(lost.Path)) == 0 {
 		return lost, lost.Worth != places.Regenerable
 	}

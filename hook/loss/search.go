@@ -86,7 +86,7 @@ func (f *Finder) namesOnlyRegenerable(root, pattern string) bool {
 // isWorthEntering counts the entries of a folder that is probably regenerable off *spare.
 func (f *Finder) isWorthEntering(dir string, spare *int) bool {
 	worth := f.places.Worth(dir, paths.Dir)
-	if worth == places.Precious || len(f.tracked(dir)) > 0 {
+	if worth == places.Precious || len(f.tracked(dir)) > 0 || len(f.places.MountsBelow(dir)) > 0 {
 		return true
 	}
 	if worth == places.Regenerable || *spare <= 0 {

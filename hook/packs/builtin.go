@@ -28,6 +28,7 @@ func Names() []string { return strings.Fields(builtinNames) }
 
 // Expand returns the built-in packs that a pack's name, a group's name or "all" stands for, or nil.
 func Expand(name string) []string {
+	name = strings.ToLower(name)
 	if name == all {
 		return Names()
 	}

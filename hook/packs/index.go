@@ -355,7 +355,7 @@ func triggersFor(name string) string {
 	case "mix":
 		return "=ecto.drop =ecto.drop, =ecto.reset =ecto.reset, =ecto.rollback"
 	case "prisma":
-		return "=execute =push =reset"
+		return "=execute =migrate =push =reset"
 	case "restic", "rustic":
 		return "=forget =prune =remove =repair =rewrite"
 	case "flux":

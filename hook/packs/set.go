@@ -29,6 +29,7 @@ func Load(enabled []string, userDir string) *Set {
 // Enabled reports whether a built-in pack is in force.
 func (s *Set) Enabled(pack string) bool {
 	return slices.ContainsFunc(s.enabled, func(name string) bool {
+		name = strings.ToLower(name)
 		return name == all || name == pack || hasWord(groupMembers(name), pack)
 	})
 }

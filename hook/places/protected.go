@@ -136,19 +136,34 @@ func hasSuffix(name, suffixes string) bool {
 	return false
 }
 
-// IsHistory reports whether a path in a workspace is its .git, or something in there that commits are lost without.
+// HistoryFolders are the names under which git, Jujutsu, Mercurial and Sapling keep a workspace's history.
+var HistoryFolders = [...]string{".git", ".jj", ".hg", ".sl"}
+
+// IsHistory reports whether a path in a workspace is one of those folders, or something in there that commits are lost
+// without.
 func (p *Map) IsHistory(path, workspace string) bool {
-	git := p.os.Join(workspace, ".git")
-	if !p.os.Within(path, git) {
+	if len(path) <= len(workspace) || !p.os.Within(path, workspace) {
 		return false
 	}
-	inside := strings.TrimPrefix(p.os.Fold(path)[len(p.os.Fold(git)):], "/")
-	top, _, _ := strings.Cut(inside, "/")
-	isLeftover := strings.HasSuffix(inside, ".lock") || strings.HasPrefix(p.os.Base(path), "tmp_")
-	if isLeftover || strings.HasPrefix(inside, "refs/original") || strings.HasPrefix(inside, "refs/remotes") {
+	relative := strings.TrimPrefix(p.os.Fold(path)[len(p.os.Fold(workspace)):], "/")
+	folder, inside, _ := strings.Cut(relative, "/")
+	top, below, _ := strings.Cut(inside, "/")
+	name := p.os.Base(path)
+	if strings.HasSuffix(name, ".lock") || strings.HasPrefix(name, "tmp_") {
 		return false
 	}
-	return top == "" || top == "objects" || top == "refs" || top == "packed-refs" || top == "reftable"
+	switch folder {
+	case ".git":
+		isCopy := strings.HasPrefix(inside, "refs/original") || strings.HasPrefix(inside, "refs/remotes")
+		return !isCopy && slices.Contains([]string{"", "objects", "refs", "packed-refs", "reftable"}, top)
+	case ".jj":
+		isRebuilt := strings.HasPrefix(below, "index") || name == "lock"
+		return !isRebuilt && slices.Contains([]string{"", "repo"}, top)
+	case ".hg", ".sl":
+		isLeftover := name == "lock" || strings.HasPrefix(below, "journal") || strings.HasPrefix(below, "undo")
+		return !isLeftover && slices.Contains([]string{"", "store"}, top)
+	}
+	return false
 }
 
 // Place is something that may not be removed, and what it is.

@@ -75,7 +75,10 @@ func (p *Map) folderWorth(dir string) Worth {
 			worth = Regenerable
 		}
 	default:
-		if worth = p.folderWorth(p.os.Parent(dir)); worth != Regenerable {
+		if !p.isMountedInTemp(dir, around) {
+			worth = p.folderWorth(p.os.Parent(dir))
+		}
+		if worth != Regenerable {
 			worth = max(worth, p.OwnWorth(dir, true))
 		}
 	}

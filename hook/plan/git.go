@@ -13,6 +13,7 @@ import (
 	"rmguard/hook/places"
 	"rmguard/hook/rule"
 	"rmguard/hook/turnstate"
+	"rmguard/shells"
 	"rmguard/shells/paths"
 )
 
@@ -39,6 +40,9 @@ func (j *Judge) gitJudge() *gitrules.Judge {
 
 // GitAlias looks up an alias in git's configuration.
 func (j *Judge) GitAlias(dir, name string) (string, bool) { return j.gitJudge().Alias(dir, name) }
+
+// GitListing asks git for a list of refs or stashes.
+func (j *Judge) GitListing(call *shells.Invocation) (string, bool) { return j.gitJudge().Listing(call) }
 
 func (j *judgement) git() {
 	outcome := j.gitJudge().Outcome(j.Effect)
@@ -85,7 +89,7 @@ func (j *judgement) removeRepository(v victim) {
 	if !j.applies(rule.OtherRepository) || j.Places.InOwnRepository(v.path) {
 		return
 	}
-	if top := paths.RepositoryTop(j.Machine, v.path); top != "" && j.Places.IsHistory(v.path, top) {
+	if top := paths.RepositoryTop(j.Machine, v.path); top != "" && j.isGitHistory(v.path, top) {
 		j.Refusal = j.gitJudge().HistoryRemoval(top)
 	} else {
 		j.Refusal = j.gitJudge().Removal(v.path, func(dir string) bool {
@@ -95,6 +99,10 @@ func (j *judgement) removeRepository(v victim) {
 	if j.Refusal != nil {
 		j.Path = v.path
 	}
+}
+
+func (j *Judge) isGitHistory(path, top string) bool {
+	return j.os.Within(path, j.os.Join(top, ".git")) && j.Places.IsHistory(path, top)
 }
 
 // empties reports whether the effect's wildcard or search takes whatever is in a folder below its root.

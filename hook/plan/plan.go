@@ -77,7 +77,7 @@ func (p *Plan) addCommand() {
 	action := &p.Action
 	effects := analyze.Effects(analyze.Input{
 		Machine: p.Machine, Command: action.Command, Dialect: action.Dialect, Cwd: action.Cwd, Script: action.Script,
-		Watch: p.watcher(), GitAlias: p.GitAlias,
+		Watch: p.watcher(), GitAlias: p.GitAlias, GitListing: p.GitListing,
 	})
 	p.Findings = make([]Finding, 0, len(effects))
 	for i := range effects {

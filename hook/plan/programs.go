@@ -46,9 +46,19 @@ func (j *judgement) run() {
 		Protected:    func(typed string) bool { return j.namesProtected(call, typed) },
 		RemoteDelete: remoteDelete,
 	})
-	if j.Refusal = refusal; err != nil {
+	if refusal != nil && j.isSavedDatabase(refusal.Rule) {
+		refusal = nil
+	}
+	j.Refusal = refusal
+	if err != nil {
 		j.refuse(rule.BadConfig, "", "cannot be judged while a pack is broken: "+err.Error(), "Ask the user to mend the pack.")
 	}
+}
+
+// isSavedDatabase reports whether a rule of the sqlite pack is about a file that is saved before the call. If the file
+// turns out too large for that, its overwrite is refused.
+func (j *judgement) isSavedDatabase(id rule.ID) bool {
+	return strings.HasPrefix(string(id), "sqlite.") && j.Target.Path != "" && j.config.Undo && j.inForce(rule.TooBigToUndo)
 }
 
 // maxListed bounds the folder that a pack looks into.

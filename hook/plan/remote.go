@@ -51,6 +51,7 @@ func (remote) List(string, int) ([]paths.Entry, error) { return nil, fs.ErrPermi
 func (remote) ReadFile(string, int64) ([]byte, error)  { return nil, fs.ErrPermission }
 func (remote) Spelling(path string) string             { return path }
 func (remote) IsVolumeRoot(string) bool                { return false }
+func (remote) Mounts() []string                        { return nil }
 
 func (remote) Getenv(name string) (string, bool) {
 	if name == "HOME" {

@@ -79,6 +79,7 @@ func (j *judgement) remove(v victim) {
 			return
 		}
 		j.removeWorkspace(v)
+		j.removeAboveMount(v)
 		if j.Kind == shells.Delete {
 			j.removePersonal(v)
 			j.removeRepository(v)
@@ -93,13 +94,25 @@ func (j *judgement) removeWorkspace(v victim) {
 		if j.os.Same(v.path, workspace) {
 			j.refuse(rule.Workspace, v.path, j.harm(v, "the workspace"), "Name the files or subfolders that you mean, as in `rm -r build`.")
 		} else if v.kind != paths.Absent && j.Places.IsHistory(v.path, workspace) {
-			j.refuse(rule.Workspace, v.path, j.harm(v, "the workspace's git history"), "Use git's own commands, or work in a clone in a temp folder.")
+			j.refuse(rule.Workspace, v.path, j.harm(v, "the workspace's history"),
+				"Use the version control's own commands, or work in a clone in a temp folder.")
 		}
 	}
 	for _, workspace := range workspaces {
 		j.removeAbove(v, workspace)
 	}
 	j.removeAbove(v, j.Places.Cwd())
+}
+
+func (j *judgement) removeAboveMount(v victim) {
+	goesInside := v.kind == paths.Dir && !v.emptied && j.Recursive
+	if !goesInside || j.StaysOnFileSystem || !j.applies(rule.ProtectedPath) {
+		return
+	}
+	if mounts := j.Places.MountsBelow(v.path); len(mounts) > 0 {
+		j.refuse(rule.ProtectedPath, v.path, j.harm(v, "which has another file system mounted at "+j.os.Native(mounts[0])),
+			"Name the files or subfolders that you mean, and leave the mount point out.")
+	}
 }
 
 func (j *judgement) removeAbove(v victim, inner string) {

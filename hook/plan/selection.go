@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rmguard/hook/loss"
+	"rmguard/hook/places"
 	"rmguard/hook/rule"
 	"rmguard/hook/wildcard"
 	"rmguard/shells"
@@ -21,6 +22,9 @@ func (j *judgement) selection(root string, pick *shells.Selection) {
 		return
 	}
 	vital := j.vitalIn(root)
+	if !j.StaysOnFileSystem {
+		vital = append(vital, j.Places.MountsBelow(root)...)
+	}
 	for _, place := range vital {
 		for dir := place; len(dir) > len(root); dir = j.os.Parent(dir) {
 			j.reach(root, dir, pick)
@@ -50,7 +54,9 @@ func (j *Judge) vitalIn(root string) []string {
 		vital = append(vital, place.Path)
 	}
 	for _, workspace := range j.Places.Workspaces() {
-		vital = append(vital, j.os.Join(workspace, ".git"))
+		for _, name := range places.HistoryFolders {
+			vital = append(vital, j.os.Join(workspace, name))
+		}
 	}
 	return slices.DeleteFunc(append(vital, j.Places.Cwd()), func(place string) bool {
 		return !j.Places.Holds(root, place) || j.Machine.Lstat(place).Kind == paths.Absent

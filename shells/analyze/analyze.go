@@ -27,6 +27,8 @@ type Input struct {
 	Watch func(program string) bool
 	// GitAlias looks up an alias in git's configuration. It may be nil.
 	GitAlias func(dir, name string) (value string, found bool)
+	// GitListing returns what a call of git that lists refs or stashes prints now. It may be nil.
+	GitListing func(call *shells.Invocation) (output string, known bool)
 }
 
 // Effects returns everything that the command may do, on any branch that can run.
@@ -54,7 +56,10 @@ func Read(in Input) Result {
 }
 
 func newEvaluator(in Input) *eval.Evaluator {
-	e := &eval.Evaluator{Tracker: track.NewTracker(in.Machine, in.Cwd, in.Command), Handlers: &handlers, Watch: in.Watch, GitAlias: in.GitAlias}
+	e := &eval.Evaluator{
+		Tracker: track.NewTracker(in.Machine, in.Cwd, in.Command), Handlers: &handlers,
+		Watch: in.Watch, GitAlias: in.GitAlias, GitListing: in.GitListing,
+	}
 	e.Global = func(s *flow.State, name string) sym.Value { return languages.Global(e, s, name) }
 	return e
 }

@@ -22,6 +22,8 @@ type cached struct {
 	listings    memo[listRequest, listing]
 	homes       memo[string, string]
 	folders     map[string]*folderNames
+	mounts      []string
+	hasMounts   bool
 	home        string
 	inHome      []Entry // once the home has been listed whole
 }
@@ -136,6 +138,13 @@ func (f *folderNames) lacks(name string) bool {
 func (c *cached) Spelling(path string) string { return c.spellings.get(path, c.Machine.Spelling) }
 
 func (c *cached) IsVolumeRoot(dir string) bool { return c.volumeRoots.get(dir, c.Machine.IsVolumeRoot) }
+
+func (c *cached) Mounts() []string {
+	if !c.hasMounts {
+		c.mounts, c.hasMounts = c.Machine.Mounts(), true
+	}
+	return c.mounts
+}
 
 func (c *cached) HomeOf(user string) string { return c.homes.get(user, c.Machine.HomeOf) }
 

@@ -94,6 +94,8 @@ type Machine interface {
 	Spelling(path string) string
 	// IsVolumeRoot reports whether a folder is a drive's root or a mount point.
 	IsVolumeRoot(dir string) bool
+	// Mounts lists the mount points through which data can be lost: not those that are read-only or kept in memory.
+	Mounts() []string
 	// KnownFolders lists the standard folders that only a system call can tell.
 	KnownFolders() []Folder
 }

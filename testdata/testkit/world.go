@@ -26,9 +26,10 @@ func MemoryWorld(system paths.OS) *memdisk.Disk {
 	for _, name := range homeFiles {
 		disk.Write(system.Clean(home+"/"+name), "x\n")
 	}
-	for _, name := range append(append([]string{".git/HEAD", ".git/objects/ab/cd", ".git/refs/heads/main"}, trackedFiles...), looseFiles...) {
+	for _, name := range append(append([]string{".git/objects/ab/cd", ".git/refs/heads/main"}, trackedFiles...), looseFiles...) {
 		disk.Write(home+"/code/app/"+name, "x\n")
 	}
+	disk.Write(home+"/code/app/.git/HEAD", "ref: refs/heads/main\n")
 	disk.Link(home+"/code/app/home-link", system.Native(home))
 	env := "USER=dev TMPDIR=/tmp"
 	files := "/tmp/work/a.txt /var/tmp/x /etc/passwd /usr/bin/env /usr/local/bin/x /var/lib/x/y"

@@ -108,6 +108,9 @@ func (d disk) plainPaths(t *testing.T) {
 	if !d.IsVolumeRoot(root) || d.IsVolumeRoot(d.at("@/Home")) || d.IsVolumeRoot(d.at("@/none")) {
 		t.Error("of the root, a folder and a missing folder, only the root is a volume's root")
 	}
+	if slices.Contains(d.Mounts(), d.at("@/Home")) {
+		t.Error("a plain folder is among the mounts")
+	}
 	home, work := d.Lstat(d.at("@/Home")).ID, d.Lstat(d.at("@/work")).ID
 	if home == (paths.ID{}) || home == work {
 		t.Errorf("two folders have the identities %v and %v", home, work)
@@ -258,6 +261,9 @@ func (d disk) bindMount(t *testing.T) {
 	d.bind(d.at("@/mirror"), d.at("@/Home"))
 	if !d.IsVolumeRoot(d.at("@/mirror")) || d.IsVolumeRoot(d.at("@/mirror/Papers")) {
 		t.Error("only the mount point is a volume's root")
+	}
+	if !slices.Contains(d.Mounts(), d.at("@/mirror")) {
+		t.Errorf("the mount point is not among %q", d.Mounts())
 	}
 	if paths.Resolve(d, d.top, "mirror/Papers", false).ID != d.Lstat(d.at("@/Home/Papers")).ID {
 		t.Error("the two paths of one folder differ in identity")

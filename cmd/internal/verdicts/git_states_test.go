@@ -1,6 +1,7 @@
 package verdicts
 
 import (
+	"strings"
 	"testing"
 
 	"rmguard/hook"
@@ -13,13 +14,10 @@ func TestGitSuggestionKeepsTheWork(t *testing.T) {
 	h := newGitWorkspace(t)
 	h.must(`mkdir "sub dir"; echo mine >>a; echo mine >"sub dir/it's é"; echo .env >.git/ignore; git config core.excludesFile "$PWD/.git/ignore"; echo key >.env`)
 	h.cwd += "/sub dir"
-	for _, step := range []struct{ command, names string }{
-		{"git reset --hard", "1 edited file: a"},
-		{"git clean -fd", "1 untracked path: sub dir/it's é"},
-	} {
-		h.must(h.refuses(step.command, rule.GitDiscard, step.names) + `; mkdir -p "` + h.cwd + `"`)
-		h.passes(step.command)
-	}
+	suggested := h.refuses("git reset --hard", rule.GitDiscard, "1 edited file: a")
+	h.must(strings.Replace(suggested, "NEW-FOLDER", "../../clean", 1) + "; grep mine ../a; ! grep mine ../../clean/a")
+	h.refuses("git clean -fd", rule.GitDiscard, "1 untracked path: sub dir/it's é")
+	h.must("git stash; echo again >>../a; git stash")
 	h.refuses("git stash clear", rule.GitStash, "2 stashes")
 	if suggested := h.refuses("git clean -fX :/", rule.GitDiscard, "1 ignored path: .env"); suggested != "" {
 		t.Errorf("%s would copy a secret into .git", suggested)

@@ -3,6 +3,7 @@ package verdicts
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,18 @@ func TestPacksPassTheirExamplesAndAlternatives(t *testing.T) {
 		for _, command := range commands {
 			if refused := refusalWithPacks("all", command); refused != nil {
 				t.Errorf("%s\n%s", command, refused.Reason(""))
+			}
+		}
+	})
+}
+
+// Advice cannot know what the command has named, and an agent would take an example's name for the real one.
+func TestPacksAdviceNamesNothingOfItsExamples(t *testing.T) {
+	madeUp := regexp.MustCompile(`\b(shop|orders|users|notes|sessions|events|products|media|photos|site|web|app\.\w+|tank|vg0|example)\b`)
+	eachBuiltinRule(t, func(t *testing.T, _ *packs.Pack, r *packs.Rule) {
+		for i, part := range strings.Split(r.Instead, "`") {
+			if i%2 == 1 && madeUp.MatchString(part) {
+				t.Errorf("write a placeholder in capitals for the name in %s", part)
 			}
 		}
 	})

@@ -89,6 +89,10 @@ func SetOptions(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 // Shift by an unknown count may leave any tail of the arguments.
 func Shift(_ *eval.Evaluator, c eval.Call) flow.Outcome {
 	n, err := strconv.Atoi(c.Args.First().Lead())
+	// A count that is worked out after getopts is all but always OPTIND - 1.
+	if read := c.State.Recall(flow.OptionsRead); err != nil && len(c.Args) > 0 && len(read) == 1 {
+		n, err = strconv.Atoi(read[0].First().Lead())
+	}
 	counted := err == nil || len(c.Args) == 0
 	if err != nil {
 		n = 1
@@ -128,10 +132,6 @@ func UnsetNames(e *eval.Evaluator, c eval.Call) flow.Outcome {
 // Read sets variables from the first line of its input.
 func Read(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	s := c.State
-	if c.Name == "getopts" {
-		s = e.Set(s, "OPTARG", sym.One(sym.SomeName("$OPTARG")))
-		return flow.Either(e.Set(s, c.Args[min(1, len(c.Args)):].First().Lead(), sym.One(sym.SomeName("an option"))))
-	}
 	lines := e.InputItems(s, "\n\x00")
 	if c.Name != "read" {
 		names := getopt.Read(c.Args, "-d -n -O -s -u -C -c").Operands

@@ -50,7 +50,11 @@ func shellBuiltins(name string) eval.Command {
 		return eval.Command{Run: builtins.Shift}
 	case "unset":
 		return eval.Command{Run: builtins.UnsetNames}
-	case "read", "mapfile", "readarray", "getopts":
+	case "getopts":
+		return eval.Command{Run: builtins.Getopts}
+	case "getopt":
+		return eval.Command{Run: builtins.Getopt}
+	case "read", "mapfile", "readarray":
 		return eval.Command{Run: builtins.Read}
 	case "let", "sleep", "wait", "umask", "kill":
 		return eval.Command{Run: builtins.DoNothing}

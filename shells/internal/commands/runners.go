@@ -75,6 +75,8 @@ func codeRunners(name string) eval.Command {
 		return acting(languages.InvokeOrNox)
 	case "cargo":
 		return eval.Command{Kind: eval.Acts, Run: runners.CargoMake, Needs: func(arg string) bool { return arg == "make" }}
+	case "prisma":
+		return eval.Command{Kind: eval.Acts, Run: runners.Prisma, Needs: func(arg string) bool { return arg == "migrate" }}
 	case "poe":
 		return acting(runners.Poe)
 	case "composer":

@@ -38,7 +38,7 @@ func wrappers(name string) (row eval.Command) {
 	case "script", "nix-shell":
 		row = eval.Command{Valued: "-c --command --run", Operands: 1, Script: "-c --command --run"}
 	case "screen":
-		row = eval.Command{Valued: "-S -c -t -p -h", Inert: "-X -r -l -v"}
+		return eval.Command{Kind: eval.Wrapper, Run: runners.Screen, Valued: "-S -c -t -p -h", Inert: "-X -r -l -v"}
 	case "sshpass":
 		row = eval.Command{Valued: "-p -f -d -P"}
 	case "caffeinate":

@@ -65,7 +65,9 @@ func writers(name string) eval.Command {
 		return eval.Command{Kind: eval.Acts, Run: filetools.Curl, Needs: curlMayWrite}
 	case "wget":
 		return eval.Command{Kind: eval.Acts, Run: filetools.Wget, Needs: wgetMayWrite}
-	case "sqlite3":
+	case "sqlite-utils":
+		return acting(filetools.SqliteUtils)
+	case "sqlite3", "sqlite", "litecli":
 		return acting(filetools.Sqlite)
 	}
 	return eval.Command{}
@@ -104,11 +106,8 @@ func incidentalWriters(name string) eval.Command {
 		return acting(filetools.SshKeygen)
 	case "osascript":
 		return acting(filetools.Osascript)
-	case "rails", "manage.py", "django-admin":
-		return eval.Command{
-			Kind: eval.Acts, Run: runners.FrameworkConsole,
-			Needs: func(arg string) bool { return wordset.Has("runner r shell", arg) },
-		}
+	case "rails", "manage.py", "django-admin", "artisan", "sail":
+		return eval.Command{Kind: eval.Acts, Run: runners.FrameworkConsole, Needs: runners.IsConsoleCommand}
 	case "lftp":
 		return acting(runners.Lftp)
 	case "go":
@@ -116,11 +115,10 @@ func incidentalWriters(name string) eval.Command {
 			Kind: eval.Acts, Run: runners.GoRun,
 			Needs: func(arg string) bool { return languages.IsGoFile(arg) || runners.NamesListedPackage(arg) },
 		}
-	case "php", "java":
-		return eval.Command{
-			Kind: eval.Acts, Run: runners.LaunchListed,
-			Needs: func(arg string) bool { return arg == "-r" || runners.NamesListedProgram(arg) },
-		}
+	case "java":
+		return eval.Command{Kind: eval.Acts, Run: runners.LaunchListed, Needs: runners.NamesListedProgram}
+	case "php":
+		return acting(runners.PHP)
 	}
 	return eval.Command{}
 }

@@ -59,6 +59,8 @@ type Evaluator struct {
 	// Watch says which programs yield a Run effect, and GitAlias looks up an alias of git's. Either may be nil.
 	Watch    func(program string) bool
 	GitAlias func(dir, name string) (value string, found bool)
+	// GitListing returns what a call of git that lists refs or stashes prints. It may be nil.
+	GitListing func(call *shells.Invocation) (output string, known bool)
 
 	scriptSteps int // what is left of the budget for scripts on disk
 	Depth       int // of the nodes that are running

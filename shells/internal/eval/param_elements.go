@@ -87,10 +87,13 @@ func (x *Expansion) variable(name string) sym.Value {
 		return sym.One(x.Argv0)
 	case "$", "!", "PPID", "BASHPID":
 		return sym.One(sym.UniqueText("pid"))
-	case "?", "-", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "EPOCHSECONDS", "UID", "EUID", "OPTIND", "OSTYPE":
+	case "?", "-", "RANDOM", "SRANDOM", "SECONDS", "LINENO", "EPOCHSECONDS", "UID", "EUID", "OSTYPE":
 		return sym.One(sym.UniqueText(strings.ToLower(name)))
 	}
 	v := x.Get(x.State, name)
+	if name == "OPTIND" && v.Members().First().MayBeEmpty() {
+		return sym.One(sym.Plain("1"))
+	}
 	if x.Script != "" && len(v) > 1 {
 		// Which branches of a real script go together is not followed, so an empty one is no proof.
 		return v.Each(func(t sym.Text) sym.Text {

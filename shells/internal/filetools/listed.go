@@ -67,9 +67,32 @@ func (l listedCall) paths() (paths sym.List) {
 	}
 	// The shell leaves the ~ of --out=~/x alone, but many programs expand it.
 	for _, path := range given {
+		if l.Path.IsTemplate {
+			path = withFieldsAsWildcards(path)
+		}
 		paths = append(paths, l.ExpandTilde(l.call.State, path).Members()...)
 	}
 	return paths
+}
+
+// withFieldsAsWildcards makes a pattern of a template such as "%(title)s.%(ext)s".
+func withFieldsAsWildcards(template sym.Text) sym.Text {
+	rest, isKnown := template.Known()
+	if !isKnown {
+		return template
+	}
+	var pattern sym.Text
+	for {
+		before, field, hasField := strings.Cut(rest, "%(")
+		pattern = sym.Concat(pattern, sym.Plain(before))
+		if !hasField {
+			return pattern
+		}
+		_, format, _ := strings.Cut(field, ")")
+		format = strings.TrimLeft(format, "-+#.0123456789")
+		pattern = append(pattern, sym.Piece{Kind: sym.Wildcard, Text: "*"})
+		rest = format[min(1, len(format)):]
+	}
 }
 
 func (l listedCall) printed() (lines sym.List) {
@@ -171,6 +194,9 @@ func deleteEach(e *eval.Evaluator, s *flow.State, doomed sym.List, recursive boo
 }
 
 func (l listedCall) clean(s *flow.State, path sym.Text) {
+	if folder, meansAllBelow := strings.CutSuffix(path.Lead(), "..."); meansAllBelow && len(path) == 1 {
+		path = track.OrDot(sym.Plain(folder))
+	}
 	if l.IsFolder(s, path) {
 		path = sym.Concat(path, sym.Plain("/"), sym.SomeName("what "+l.call.Name+" does not track")).WithFlag(sym.Matched)
 	}

@@ -43,11 +43,14 @@ func Rsync(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			}
 			e.Affect(c.State, source, moved, false)
 		}
+		// With a final slash the source folder's contents go into the destination, and without it the folder itself.
+		isContents := strings.HasSuffix(source.String(), "/") || wordset.Has(". ..", e.BaseName(source).String()) || source.MayBeEmpty()
+		if mirrors && isRemote(e, dest) && isContents {
+			mirrorElsewhere(e, c.State, dest)
+		}
 		if isRemote(e, dest) || len(dest) == 0 {
 			continue
 		}
-		// With a final slash the source folder's contents go into the destination, and without it the folder itself.
-		isContents := strings.HasSuffix(source.String(), "/") || wordset.Has(". ..", e.BaseName(source).String()) || source.MayBeEmpty()
 		isSurelyContents := isContents && !source.MayBeEmpty()
 		switch {
 		case o.Has("-R --relative"):
@@ -68,6 +71,23 @@ func Rsync(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		c.State = e.MakeFolder(c.State, dest)
 	}
 	return eval.UnknownProgram(e, c)
+}
+
+// mirrorElsewhere shows a mirror onto host:folder as the ssh command that empties the folder, which the ssh pack knows.
+// rsync hands the path to the remote shell, so ~ and $HOME mean there what they mean to ssh.
+func mirrorElsewhere(e *eval.Evaluator, s *flow.State, dest sym.Text) {
+	parts := dest.Split(":")
+	if len(parts) != 2 || strings.HasPrefix(parts[1].Lead(), "//") { // a daemon's module, whose folder is not known
+		return
+	}
+	folder := slices.Clone(track.OrDot(parts[1]))
+	for i, piece := range folder {
+		if piece.Kind != sym.Literal && !piece.MayBeEmpty() {
+			folder[i] = sym.Piece{Text: "name"}
+		}
+	}
+	command := sym.Concat(sym.Plain("rm -rf "), folder.Replace(" ", sym.Plain(`\ `)), sym.Plain("/*"))
+	e.EmitIfWatched("ssh", sym.List{parts[0].NotEmpty(), command}, s)
 }
 
 // rsyncExcluded matches the names that rsync is sure to leave alone, and is nil without any.

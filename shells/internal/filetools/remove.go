@@ -54,6 +54,7 @@ func Remove(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		return eval.UnknownProgram(e, c)
 	}
 	effect := shells.Effect{Recursive: o.Has("-r -R --recursive"), Shreds: c.Name == "srm"}
+	effect.StaysOnFileSystem = o.Has("-x --one-file-system")
 	mayBeOptions := false
 	for _, operand := range o.Operands {
 		each := effect

@@ -20,11 +20,17 @@ const (
 	DelayedExpansion Slot = "$(delayed expansion)" // whether cmd expands !NAME!
 	AfterHooks       Slot = "$(after hooks)"       // what a block of tests has asked to have called at its end
 	StandardOutput   Slot = "$(standard output)"   // the lines that code has printed, if something reads them
+	OptionLetter     Slot = "$(option letter)"     // how far getopts has come in a cluster of options
+	OptionsRead      Slot = "$(options read)"      // how many arguments getopts has found to be options
+	DeclaredOptions  Slot = "$(declared options)"  // what a program has told its parser of options
 	RakeNamespace    Slot = "$(namespace)"         // the prefix of the tasks that are being declared
 )
 
 // RakeTask holds the prerequisites and the block of a task.
 func RakeTask(name string) Slot { return Slot("$(task)" + name) }
+
+// PaneFolder holds the working folder of a session of tmux.
+func PaneFolder(session string) Slot { return Slot("$(pane)" + session) }
 
 // AliasOf holds the definition of an alias.
 func AliasOf(name string) Slot { return Slot("$(alias)" + name) }

@@ -61,11 +61,7 @@ func runGit(e *eval.Evaluator, line gitargs.Command, s *flow.State) flow.Outcome
 	whole := slices.Concat(e.DecodeAll(line.Globals), sym.List{sym.Plain(line.Sub)}, args)
 	calls := e.Invocations(eval.Call{Name: "git", Args: whole, State: s})
 	s = makeGitFolder(e, line.Sub, args, s)
-	if e.Captured && (line.Sub == "branch" || line.Sub == "for-each-ref") {
-		s = printBranches(e, line.Sub, args, s)
-	} else {
-		s = e.PrintUnknown(s)
-	}
+	s = printListing(e, line, args, calls, s)
 	steps := s.GitSteps[max(len(s.GitSteps)-flow.MaxGitSteps, 0):]
 	ok := slices.Clip(steps)
 	failed := slices.Clip(steps)

@@ -11,15 +11,16 @@ import (
 
 type parser struct {
 	syntax.Cursor
-	language shells.Dialect
-	brackets int       // that are open around the expression, in which a line break is a space
-	heredocs []heredoc // opened on the current line; their text starts on the next
-	inClass  bool
-	globals  []string // that the Python function being read has declared
-	noBlock  bool     // a "do" belongs to the Ruby statement around the expression
-	classAt  int      // where the class being read starts, plus one
-	defined  []Definition
-	serial   int // tells the variables of patterns apart
+	language   shells.Dialect
+	brackets   int       // that are open around the expression, in which a line break is a space
+	heredocs   []heredoc // opened on the current line; their text starts on the next
+	inClass    bool
+	globals    []string // that the Python function being read has declared
+	noBlock    bool     // a "do" belongs to the Ruby statement around the expression
+	classAt    int      // where the class being read starts, plus one
+	defined    []Definition
+	decorators []syntax.Word // of the Python function that comes next
+	serial     int           // tells the variables of patterns apart
 }
 
 // Parse reads a program. A statement that it cannot read is left out, or is Unreadable if it may delete something.
@@ -31,7 +32,8 @@ func Parse(text string, language shells.Dialect) syntax.Node {
 // Definition is a named function, or a method.
 type Definition struct {
 	*syntax.Function
-	Class int // tells classes apart; 0 outside any
+	Class      int // tells classes apart; 0 outside any
+	Decorators []syntax.Word
 }
 
 // ParseWithDefinitions also lists what the program defines, in order, as a test runner finds it.
@@ -53,11 +55,12 @@ func (p *parser) enterClass(start int) (leave func()) {
 
 // MayAct reports whether code names any way of deleting, moving or writing a file, or of starting a program.
 func MayAct(code string) bool {
-	return mayDelete(code) || mentions(code, "`", "qx", "%x", "system", "exec", "Exec", "spawn", "subprocess", "open", "Open",
+	return MayDelete(code) || mentions(code, "`", "qx", "%x", "system", "exec", "Exec", "spawn", "subprocess", "open", "Open",
 		"eval", "rename", "replace", "move", "mv", "write", "appendFile", "truncate", "trash", "File.delete")
 }
 
-func mayDelete(code string) bool {
+// MayDelete reports whether code names any way of deleting a file.
+func MayDelete(code string) bool {
 	return mentions(code, "rmtree", "rmdir", "rmSync", "rm_", ".rm", "rm(", "rm -", "unlink", "remove",
 		"rimraf", "emptyDir", "deleteSync", "deleteAsync")
 }
@@ -92,7 +95,7 @@ func (p *parser) statements(done func() bool) *syntax.Sequence {
 		var node syntax.Node
 		if why := p.Attempt(func() { node = p.statement() }); why != "" {
 			p.resume(start)
-			if mayDelete(p.Src[start:p.Pos]) {
+			if MayDelete(p.Src[start:p.Pos]) {
 				node = &syntax.Unreadable{Span: p.From(start), Why: why}
 			}
 		}

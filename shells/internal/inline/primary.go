@@ -219,7 +219,7 @@ func (p *parser) function(start int, name string, params []syntax.Word, body syn
 func (p *parser) define(function syntax.Word, isMethod bool) syntax.Node {
 	f := function.Sole().(*syntax.Block).Function
 	if !isMethod || !p.is(shells.Ruby) { // which defines each twice
-		p.defined = append(p.defined, Definition{f, p.classAt})
+		p.defined = append(p.defined, Definition{Function: f, Class: p.classAt})
 	}
 	if !isMethod {
 		return syntax.Store(f.Span, syntax.Variable(f.Span, "$"+f.Name), function, false)
@@ -228,10 +228,10 @@ func (p *parser) define(function syntax.Word, isMethod bool) syntax.Node {
 	return f
 }
 
-// class defines the methods in a body, and the class's name as a call of its constructor.
+// class defines the methods in the body of a JavaScript class, and the class's name as a call of its constructor.
 func (p *parser) class(start int, name string, body *syntax.Sequence) syntax.Node {
 	for _, node := range body.Nodes {
-		if f, ok := node.(*syntax.Function); ok && (f.Name == ".__init__" || f.Name == ".constructor") {
+		if f, ok := node.(*syntax.Function); ok && f.Name == ".constructor" {
 			result := &syntax.Expression{Span: f.Span, Value: p.operate(start, syntax.Opaque), Use: syntax.Return}
 			made := &syntax.Function{Span: f.Span, Params: f.Params, Body: sequence(f.Span, f.Body, result)}
 			constructor := syntax.Word{Parts: []syntax.Part{&syntax.Block{Function: made}}}

@@ -49,13 +49,14 @@ func (p *parser) pythonStatement() syntax.Node {
 		return p.pythonFunction(start, indent)
 	case "class":
 		name, outer := p.name(), p.inClass
+		p.decorators = nil
 		if p.take("(") {
 			p.items(")")
 		}
 		p.inClass = true
 		defer p.enterClass(start)()
 		defer func() { p.inClass = outer }()
-		return p.class(start, name, p.suite(indent))
+		return p.pythonClass(start, name, p.suite(indent))
 	case "import":
 		return p.pythonImport(start, "")
 	case "from":
@@ -78,7 +79,7 @@ func (p *parser) pythonStatement() syntax.Node {
 		}
 	}
 	if p.Pos = start; p.Take("@") { // a decorator
-		p.expression()
+		p.decorators = append(p.decorators, p.expression())
 		return nil
 	}
 	return p.simpleStatement()
@@ -197,6 +198,8 @@ func (p *parser) pythonWith(start, indent int) syntax.Node {
 
 func (p *parser) pythonFunction(start, indent int) syntax.Node {
 	name, isMethod, globals := p.name(), p.inClass, p.globals
+	decorators := p.decorators
+	p.decorators = nil
 	var params []syntax.Word
 	p.expect("(")
 	p.inside(")", func() {
@@ -207,9 +210,11 @@ func (p *parser) pythonFunction(start, indent int) syntax.Node {
 	if p.take("->") {
 		p.ternary()
 	}
-	p.inClass, p.globals = false, []string{"$self"}
+	p.inClass, p.globals = false, []string{Self}
 	defer func() { p.inClass, p.globals = isMethod, globals }()
-	return p.define(p.function(start, name, params, p.suite(indent)), isMethod)
+	definition := p.define(p.function(start, name, params, p.suite(indent)), isMethod)
+	p.defined[len(p.defined)-1].Decorators = decorators
+	return definition
 }
 
 // pythonParameter reports false for one that no argument fills.

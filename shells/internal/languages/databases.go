@@ -77,8 +77,8 @@ func sendSQL(e *eval.Evaluator, s *flow.State, open *connection, sql sym.Text) {
 	}
 	switch {
 	case open != nil:
-		filetools.EditDatabase(e, s, open.file)
 		e.EmitIfWatched("sqlite3", sym.List{open.file, sql}, s)
+		filetools.EditDatabase(e, s, open.file, sql)
 	case mentions(e, ":memory:", "sqlite://\"", "sqlite://'"):
 	case mentions(e, "sqlite"):
 		e.EmitIfWatched("sqlite3", sym.List{sym.SomeName("the database"), sql}, s)
@@ -91,25 +91,8 @@ func sendSQL(e *eval.Evaluator, s *flow.State, open *connection, sql sym.Text) {
 	case mentions(e, "cassandra"):
 		e.EmitIfWatched("cqlsh", sym.List{sym.Plain("-e"), sql}, s)
 	case mentions(e, "psycopg", "pg", "postgres", "sqlalchemy", "prisma", "knex", "sequel", "typeorm", "drizzle", "django", "active_record",
-		"activerecord", "artisan", "'bun'", `"bun"`, "dbi", "snowflake", "database_url"):
+		"activerecord", "artisan", "tinker", "'bun'", `"bun"`, "dbi", "snowflake", "database_url"):
 		e.EmitIfWatched("psql", sym.List{sym.Plain("-c"), sql}, s)
-	}
-}
-
-// SendFromPHP finds the statements in PHP code, which is not parsed: the strings that are given to a driver's method.
-func SendFromPHP(e *eval.Evaluator, s *flow.State, code sym.Text) {
-	if slices.ContainsFunc([]string{"truncate()", "Schema::drop"}, code.Contains) && mentions(e, "artisan") {
-		e.EmitIfWatched("artisan", sym.PlainList("db:wipe"), s)
-	}
-	for _, quote := range [...]string{`"`, `'`} {
-		parts := code.Split(quote)
-		for i := 1; i < len(parts); i++ {
-			before := strings.TrimSpace(parts[i-1].String())
-			method, isArgument := strings.CutSuffix(before[strings.LastIndexAny(before, ">: ")+1:], "(")
-			if isArgument && wordset.Has("exec query prepare statement unprepared delete", method) {
-				sendSQL(e, s, nil, parts[i])
-			}
-		}
 	}
 }
 

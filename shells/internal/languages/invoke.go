@@ -65,6 +65,10 @@ func arguments(x *eval.Expansion, words []syntax.Word) (a Arguments) {
 			a.Named = *a.Named.With(named.Args[0].Fixed(), v)
 		case word.As(syntax.Spread) != nil:
 			for _, t := range v.Texts() {
+				if fields := sym.Unbox[*sym.Record](t); fields != nil && x.Dialect == shells.Python { // **options
+					a.Named = sym.Record{Keys: slices.Concat(a.Named.Keys, fields.Keys), Values: slices.Concat(a.Named.Values, fields.Values)}
+					continue
+				}
 				a.At = append(a.At, sym.One(t))
 			}
 		default:
@@ -182,8 +186,11 @@ func Method(x *eval.Expansion, variable syntax.Word, receiver sym.Value, name st
 	}
 	if len(first) <= 1 && first.Has(sym.Hole, sym.Boxed) && sym.Unbox[*sym.Array](first) == nil {
 		if f := x.State.Definitions("." + name)[0]; f != nil {
-			return call(x, f, a)
+			return callMethod(x, f, variable, receiver, a)
 		}
+	}
+	if v := optionMethod(x, receiver, name, a); v != nil || x.State == nil {
+		return v.OrNone()
 	}
 	if v := objectMethod(x, receiver, name, a); v != nil {
 		return v

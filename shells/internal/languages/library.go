@@ -41,7 +41,7 @@ func library(x *eval.Expansion, name string, a Arguments) sym.Value {
 	}
 	for _, table := range [...]func(string) libraryAction{
 		deletingFunctions, writingFunctions, fileFunctions, pathFunctions, processFunctions, plainFunctions, iteratorFunctions,
-		frameworkFunctions, taskFunctions, printingFunctions,
+		frameworkFunctions, taskFunctions, printingFunctions, consoleFunctions, fieldFunctions, pythonOptionFunctions, nodeOptionFunctions,
 	} {
 		action := table(name)
 		if action == nil && x.Dialect == shells.Ruby && !strings.Contains(name, ".") {

@@ -15,7 +15,8 @@ import (
 // mayWrite reports whether code names a way of writing a file or reaching a database, beside those that inline.MayAct knows.
 func mayWrite(code string) bool {
 	const words = "copy Copy cp install link ln_ save Save .to_ dump extract unpack archive ZipFile Write File.new urlretrieve " +
-		"download inplace logging outputFile outputJson toFile query connect FLUSH .run( .raw( sql drop flush delete Delete destroy .del( .sync("
+		"download inplace logging outputFile outputJson toFile query connect FLUSH .run( .raw( sql drop flush delete Delete destroy .del( .sync( " +
+		"call_command execute_from Rake DatabaseTasks DatabaseCleaner Command.invoke"
 	for word := range strings.SplitSeq(words, " ") {
 		if strings.Contains(code, word) {
 			return true

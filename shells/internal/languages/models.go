@@ -14,8 +14,7 @@ import (
 // same, which packs know. The method's name is in lower case.
 func sendFromModel(x *eval.Expansion, method string, a Arguments) {
 	sql := sym.Plain(statementOf(x, method, a))
-	// An ORM's tests do this all the time, to a database of their own.
-	if len(sql) == 0 || mentions(x.Evaluator, ":memory:", "def test", "pytest", "describe", "node:test", "minitest") {
+	if len(sql) == 0 || isTestOfModels(x) {
 		return
 	}
 	switch {
@@ -34,12 +33,19 @@ func sendFromModel(x *eval.Expansion, method string, a Arguments) {
 	}
 }
 
+// isTestOfModels reports whether the code is a test. Those drop and empty tables all the time, in a database of their own.
+func isTestOfModels(x *eval.Expansion) bool {
+	return mentions(x.Evaluator, ":memory:", "def test", "pytest", "describe", "node:test", "minitest")
+}
+
 // statementOf returns the SQL that a method amounts to, or "" if it may spare some rows.
 func statementOf(x *eval.Expansion, method string, a Arguments) string {
 	const drop, empty = "DROP TABLE model", "DELETE FROM model"
 	switch {
 	case wordset.Has("drop_all drop_table drop_tables droptable droptableifexists dropallschemas", method):
 		return drop
+	case wordset.Has("truncate_tables truncate drop_database recreate_database", method) && mentions(x.Evaluator, "activerecord", "applicationrecord"):
+		return empty
 	case method == "sync" && a.option("force").IsTrue() && mentions(x.Evaluator, "sequelize"):
 		return drop
 	case method == "deletemany" && isEmptyFilter(a) && mentions(x.Evaluator, "prisma"):

@@ -6,6 +6,7 @@ import (
 
 	"rmguard/shells"
 	"rmguard/shells/internal/eval"
+	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/sym"
 	"rmguard/shells/internal/track"
 	"rmguard/shells/internal/wordset"
@@ -33,8 +34,12 @@ func memberOf(x *eval.Expansion, t sym.Text, name string) sym.Value {
 		return sym.Value{r.Listed(strings.ToLower(name))}
 	case r != nil && r.Get(name) == nil && x.Dialect == shells.PowerShell && strings.EqualFold(name, "group"):
 		return sym.One(t) // Group-Object passes its objects on as they are
+	case r != nil && r.Get(name) == nil:
+		return property(x, t, name)
 	case r != nil:
 		return r.Get(name)
+	case sym.Unbox[*flow.Function](t) != nil:
+		return classAttribute(x, sym.Unbox[*flow.Function](t), name)
 	case isEnvironment(t):
 		return x.Get(x.State, name)
 	case len(t) == 1 && t.Flagged(sym.Symbol):

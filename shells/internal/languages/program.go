@@ -41,6 +41,12 @@ func runProgramText(e *eval.Evaluator, s *flow.State) flow.Outcome {
 		runTestFunctions(e, defined, x.State)
 	}
 	runAfterHooks(&x, nil)
+	if e.Dialect == shells.Python && !isImported {
+		runDecoratedCommands(&x, defined)
+	}
+	if x.State == nil {
+		return o
+	}
 	runRakeTasks(&x)
 	runPythonTasks(&x, tasks, defined)
 	return o

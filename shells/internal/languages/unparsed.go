@@ -18,7 +18,7 @@ import (
 // UnparsedLanguage is R, Julia or Lua, given code on the command line.
 func UnparsedLanguage(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	code := getopt.Read(c.Args, "-e --eval").Values("-e --eval").Join("\n")
-	return eval.UnknownProgram(e, eval.Call{State: RunPlainCalls(e, c.State, code)})
+	return eval.UnknownProgram(e, eval.Call{State: runPlainCalls(e, c.State, code, plaincalls.Host{})})
 }
 
 // IsGoFile goes by the name.
@@ -39,7 +39,7 @@ func RunGoFiles(e *eval.Evaluator, s *flow.State, args sym.List, areTests bool) 
 			if areTests { // each runs in its package's folder
 				s = e.Enter(s, e.DirName(file), false).OK
 			}
-			run := func() flow.Outcome { return flow.Either(RunPlainCalls(e, s, code)) }
+			run := func() flow.Outcome { return flow.Either(runPlainCalls(e, s, code, plaincalls.Host{})) }
 			if onDisk == "" {
 				return run()
 			}
@@ -49,9 +49,9 @@ func RunGoFiles(e *eval.Evaluator, s *flow.State, args sym.List, areTests bool) 
 	}
 }
 
-// RunPlainCalls follows, in a language that is not parsed, the calls that delete, write or start a shell and whose
+// runPlainCalls follows, in a language that is not parsed, the calls that delete, write or start a shell and whose
 // first argument is known.
-func RunPlainCalls(e *eval.Evaluator, s *flow.State, code sym.Text) *flow.State {
+func runPlainCalls(e *eval.Evaluator, s *flow.State, code sym.Text, host plaincalls.Host) *flow.State {
 	source := e.Encode(code)
 	if s == nil || !e.Spend(len(source)/64) {
 		return s
@@ -65,7 +65,7 @@ func RunPlainCalls(e *eval.Evaluator, s *flow.State, code sym.Text) *flow.State 
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
 	}
 	// Code that moves its own home or working folder, as a test does, is not followed there.
-	host := plaincalls.Host{Getenv: func(string) string { return "" }}
+	host.Getenv = func(string) string { return "" }
 	if child := s.Child(nil); !mentions("setenv(", "putenv(") {
 		host.Home = known(e.Home(child))
 		host.Getenv = func(name string) string { return known(e.Get(child, name)) }
@@ -86,7 +86,7 @@ func RunPlainCalls(e *eval.Evaluator, s *flow.State, code sym.Text) *flow.State 
 
 func runPlainCall(e *eval.Evaluator, s *flow.State, function string, first sym.Text, options string) *flow.State {
 	switch {
-	case wordset.Has("system shell_exec exec passthru os.execute io.popen", function):
+	case wordset.Has("system shell_exec exec passthru popen proc_open os.execute io.popen", function):
 		return e.Join(s, e.Settle(e.RunShellText(shells.Bash, first, nil, s)))
 	case wordset.Has("unlink file.remove rm os.remove", function):
 		path := e.ExpandTilde(s, first).Members().First()

@@ -23,39 +23,71 @@ type Call struct {
 type Host struct {
 	Home, Cwd string
 	Getenv    func(name string) string
+	// Names holds the values that the language defines, such as PHP's __DIR__ and $argv[1].
+	Names map[string]string
+	IsPHP bool
 }
 
 // The bounds on a value, which a variable could double on each line, and on calls within calls.
 const (
 	maxLength = 4096
 	maxDepth  = 8
+	// maxExpansions bounds the calls of a program's own functions that are followed.
+	maxExpansions = 100
 )
 
 // Find returns the calls of a program, in the order that they are written.
-func Find(source string, host Host) (calls []Call) {
-	r := reader{Cursor: syntax.Cursor{Src: source}, Host: host, variables: map[string]variable{}}
+func Find(source string, host Host) []Call {
+	r := reader{Host: host, variables: map[string]variable{}, expansions: new(int)}
+	for name, value := range host.Names {
+		r.variables[name] = variable{value: value}
+	}
+	if host.IsPHP {
+		r.functions, source = takeFunctions(source)
+	}
+	r.Src = source
+	return r.calls()
+}
+
+func (r *reader) calls() (calls []Call) {
 	for !r.AtEnd() {
-		switch c := r.Peek(0); {
-		case isQuote(c):
-			r.literal()
-		case c == '#', r.Sees("//"):
-			r.While(func(b byte) bool { return b != '\n' })
-		case isNameByte(c):
-			if call, found := r.afterName(r.name()); found {
-				calls = append(calls, call)
-			}
-		default:
-			r.punctuation()
+		if r.IsPHP && r.Sees("`") {
+			calls = append(calls, Call{Function: "shell_exec", First: r.term(0)})
+			continue
+		}
+		r.followBlocks()
+		if name := r.nextWord(); name != "" {
+			calls = append(calls, r.afterName(name)...)
 		}
 	}
 	return calls
 }
 
+// nextWord passes a string, a comment or a mark and returns "", or else reads a name.
+func (r *reader) nextWord() string {
+	switch c := r.Peek(0); {
+	case isQuote(c):
+		r.literal()
+	case c == '#', r.Sees("//"):
+		r.While(func(b byte) bool { return b != '\n' })
+	case r.Take("/*"):
+		_, after, _ := strings.Cut(r.Rest(), "*/")
+		r.Pos = len(r.Src) - len(after)
+	case isNameByte(c):
+		return r.name()
+	default:
+		r.Pos++
+	}
+	return ""
+}
+
 type reader struct {
 	syntax.Cursor
 	Host
-	variables map[string]variable
-	blocks    int // how many are open
+	variables  map[string]variable
+	blocks     int // how many are open
+	functions  map[string]function
+	expansions *int
 }
 
 type variable struct {
@@ -63,32 +95,33 @@ type variable struct {
 	blocks int // that were open where it was set
 }
 
-// punctuation forgets, at the end of a block, what was set in it. The block may not have run.
-func (r *reader) punctuation() {
+// followBlocks forgets, at the end of a block, what was set in it. The block may not have run.
+func (r *reader) followBlocks() {
 	switch {
-	case r.Take("{"):
+	case r.Sees("{"):
 		r.blocks++
-	case r.Take("}"):
-		r.blocks--
+	case r.Sees("}"):
+		r.blocks = max(r.blocks-1, 0)
 		maps.DeleteFunc(r.variables, func(_ string, v variable) bool { return v.blocks > r.blocks })
-	default:
-		r.Pos++
 	}
 }
 
 // afterName reads a call or an assignment, and then goes back, since either may hold more calls.
-func (r *reader) afterName(name string) (call Call, found bool) {
+func (r *reader) afterName(name string) []Call {
 	defer func(start int) { r.Pos = start }(r.Pos)
 	if !r.Take("(") {
 		r.assignment(name)
-		return call, false
+		return nil
+	}
+	if f, isDefined := r.functions[name]; isDefined {
+		return r.callsInside(f)
 	}
 	first := r.expression(0)
 	if first == "" || !r.At(",)") {
-		return call, false
+		return nil
 	}
 	options, _, _ := strings.Cut(r.Src[r.Pos:min(r.Pos+maxLength, len(r.Src))], ")")
-	return Call{name, first, strings.ToLower(strings.ReplaceAll(options, " ", ""))}, true
+	return []Call{{name, first, strings.ToLower(strings.ReplaceAll(options, " ", ""))}}
 }
 
 func (r *reader) assignment(name string) {
@@ -105,6 +138,13 @@ func (r *reader) assignment(name string) {
 			value = ""
 		}
 		r.variables[name] = variable{value, r.blocks}
+	case r.Sees(".=") && r.variables[name].value != "":
+		r.Pos += len(".=")
+		earlier, more := r.variables[name].value, r.expression(0)
+		delete(r.variables, name)
+		if more != "" && r.Sees(";") && len(earlier) < maxLength {
+			r.variables[name] = variable{earlier + more, r.blocks}
+		}
 	case r.Sees("+="), r.Sees(".="), isNameByte(r.Peek(0)): // the last is a parameter with its type
 		delete(r.variables, name)
 	}
@@ -124,15 +164,22 @@ func (r *reader) expression(depth int) (value string) {
 }
 
 func (r *reader) term(depth int) string {
-	if isQuote(r.Peek(0)) {
-		if literal := r.literal(); !strings.ContainsAny(literal, `$\`) { // a variable or an escape
-			return literal
+	if quote := r.Peek(0); isQuote(quote) {
+		literal := r.literal()
+		if r.IsPHP && quote != '\'' {
+			return r.interpolated(literal)
 		}
-		return ""
+		if strings.ContainsAny(literal, `$\`) { // a variable or an escape
+			return ""
+		}
+		return literal
+	}
+	if r.IsPHP && syntax.IsDigit(r.Peek(0)) {
+		return r.While(syntax.IsDigit)
 	}
 	name := r.name()
 	if !r.Take("(") {
-		return r.variables[name].value
+		return r.element(name)
 	}
 	var args []string
 	for !r.Take(")") {
@@ -156,6 +203,8 @@ func (r *reader) result(function string, args []string) string {
 		return r.Cwd
 	case wordset.Has("filepath.Join path.Join file.path joinpath", function):
 		return strings.Join(args, "/")
+	case r.IsPHP && len(args) > 0 && resultInPHP(function, args) != "":
+		return resultInPHP(function, args)
 	case len(args) != 1:
 	case wordset.Has("os.Getenv getenv os.getenv Sys.getenv", function):
 		return r.Getenv(args[0])
@@ -169,7 +218,7 @@ func (r *reader) result(function string, args []string) string {
 func (r *reader) name() string {
 	start := r.Pos
 	r.While(isNameByte)
-	for r.Peek(0) == '.' && isNameByte(r.Peek(1)) && r.Pos > start && r.Src[start] != '$' {
+	for r.Peek(0) == '.' && isNameByte(r.Peek(1)) && r.Pos > start && !r.IsPHP {
 		r.Pos++
 		r.While(isNameByte)
 	}
@@ -190,7 +239,13 @@ func (r *reader) literal() string {
 	return text
 }
 
-func (r *reader) skipBlanks() { r.While(func(b byte) bool { return b == ' ' || b == '\t' }) }
+func (r *reader) skipBlanks() {
+	blanks := " \t"
+	if r.IsPHP {
+		blanks = " \t\n"
+	}
+	r.While(func(b byte) bool { return strings.IndexByte(blanks, b) >= 0 })
+}
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' || b == '`' }
 

@@ -13,7 +13,7 @@ func position(program string) (group, first, count int) {
 		return 0, 2, 1
 	case "create-tauri-app":
 		return 0, 3, 1
-	case "create-vite-extra", "create-electron-vite":
+	case "create-vite-extra":
 		return 0, 4, 1
 	case "create-tsrouter-app", "create-start":
 		return 0, 5, 1
@@ -152,35 +152,35 @@ func position(program string) (group, first, count int) {
 	case "hatch":
 		return 3, 19, 1
 	case "conda", "mamba", "micromamba":
-		return 3, 20, 3
+		return 3, 20, 4
 	case "pytest", "py.test":
-		return 3, 23, 1
-	case "pyinstaller":
 		return 3, 24, 1
-	case "sam":
+	case "pyinstaller":
 		return 3, 25, 1
-	case "openapi-python-client":
+	case "sam":
 		return 3, 26, 1
-	case "cookiecutter":
+	case "openapi-python-client":
 		return 3, 27, 1
-	case "copier":
+	case "cookiecutter":
 		return 3, 28, 1
-	case "black", "isort", "pyink":
+	case "copier":
 		return 3, 29, 1
+	case "black", "isort", "pyink":
+		return 3, 30, 1
 	case "ruff":
-		return 3, 30, 2
+		return 3, 31, 2
 	case "autopep8", "yapf", "autoflake", "docformatter":
-		return 3, 32, 1
-	case "pyupgrade", "nbstripout":
 		return 3, 33, 1
-	case "2to3":
+	case "pyupgrade", "nbstripout":
 		return 3, 34, 1
-	case "jupyter":
+	case "2to3":
 		return 3, 35, 1
-	case "papermill":
+	case "jupyter":
 		return 3, 36, 1
-	case "json.tool":
+	case "papermill":
 		return 3, 37, 1
+	case "json.tool":
+		return 3, 38, 1
 	case "go":
 		return 4, 0, 6
 	case "gofmt", "goimports", "gofumpt", "golines":
@@ -239,42 +239,56 @@ func position(program string) (group, first, count int) {
 		return 6, 13, 1
 	case "brew":
 		return 7, 0, 1
-	case "mise":
+	case "pyenv":
 		return 7, 1, 1
-	case "cabal":
+	case "rbenv":
 		return 7, 2, 1
-	case "ccache":
+	case "nodenv":
 		return 7, 3, 1
-	case "bazel", "bazelisk":
+	case "goenv":
 		return 7, 4, 1
-	case "helm":
+	case "jenv":
 		return 7, 5, 1
-	case "getconf":
+	case "rustup":
 		return 7, 6, 1
-	case "dart":
-		return 7, 7, 4
-	case "flutter":
+	case "asdf":
+		return 7, 7, 1
+	case "mise":
+		return 7, 8, 1
+	case "cabal":
+		return 7, 9, 1
+	case "ccache":
+		return 7, 10, 1
+	case "bazel", "bazelisk":
 		return 7, 11, 1
-	case "swift":
-		return 7, 12, 2
-	case "swiftformat":
-		return 7, 14, 1
-	case "flatpak-builder":
-		return 7, 15, 1
-	case "cc", "gcc", "g++", "c++", "clang", "clang++", "rustc":
-		return 7, 16, 1
-	case "shfmt":
-		return 7, 17, 1
-	case "mix":
+	case "helm":
+		return 7, 12, 1
+	case "getconf":
+		return 7, 13, 1
+	case "dart":
+		return 7, 14, 4
+	case "flutter":
 		return 7, 18, 1
-	case "zig":
-		return 7, 19, 1
-	case "stylua":
-		return 7, 20, 1
-	case "terraform", "tofu":
+	case "swift":
+		return 7, 19, 2
+	case "swiftformat":
 		return 7, 21, 1
-	case "sqlfluff":
+	case "flatpak-builder":
 		return 7, 22, 1
+	case "cc", "gcc", "g++", "c++", "clang", "clang++", "rustc":
+		return 7, 23, 1
+	case "shfmt":
+		return 7, 24, 1
+	case "mix":
+		return 7, 25, 1
+	case "zig":
+		return 7, 26, 1
+	case "stylua":
+		return 7, 27, 1
+	case "terraform", "tofu":
+		return 7, 28, 1
+	case "sqlfluff":
+		return 7, 29, 1
 	case "mkdocs":
 		return 8, 0, 1
 	case "sphinx-build":
@@ -404,15 +418,15 @@ func position(program string) (group, first, count int) {
 	case "darcs":
 		return 11, 14, 2
 	case "p4":
-		return 11, 16, 2
+		return 11, 16, 5
 	case "cvs":
-		return 11, 18, 1
+		return 11, 21, 1
 	case "dvc":
-		return 11, 19, 3
+		return 11, 22, 3
 	case "gh":
-		return 11, 22, 1
+		return 11, 25, 1
 	case "chezmoi":
-		return 11, 23, 1
+		return 11, 26, 1
 	case "sort", "gsort", "shuf", "iconv":
 		return 12, 0, 1
 	case "uniq", "xxd":
@@ -435,24 +449,26 @@ func position(program string) (group, first, count int) {
 		return 12, 9, 1
 	case "xmlstarlet", "xml":
 		return 12, 10, 1
-	case "xmllint", "xsltproc", "tidy":
+	case "xmllint", "xsltproc":
 		return 12, 11, 1
+	case "tidy":
+		return 12, 12, 3
 	case "sd":
-		return 12, 12, 1
-	case "ast-grep", "sg":
-		return 12, 13, 1
-	case "fastmod", "codemod":
-		return 12, 14, 1
-	case "semgrep":
 		return 12, 15, 1
-	case "codespell", "typos":
+	case "ast-grep", "sg":
 		return 12, 16, 1
-	case "dos2unix", "unix2dos", "mac2unix":
+	case "fastmod", "codemod":
 		return 12, 17, 1
-	case "recode":
+	case "semgrep":
 		return 12, 18, 1
-	case "clang-format":
+	case "codespell", "typos":
 		return 12, 19, 1
+	case "dos2unix", "unix2dos", "mac2unix":
+		return 12, 20, 1
+	case "recode":
+		return 12, 21, 1
+	case "clang-format":
+		return 12, 22, 1
 	case "ffmpeg":
 		return 13, 0, 1
 	case "magick", "gm":
@@ -482,21 +498,21 @@ func position(program string) (group, first, count int) {
 	case "aria2c":
 		return 13, 14, 1
 	case "yt-dlp", "youtube-dl":
-		return 13, 15, 1
+		return 13, 15, 2
 	case "gdown":
-		return 13, 16, 1
-	case "hf", "huggingface-cli":
 		return 13, 17, 1
+	case "hf", "huggingface-cli":
+		return 13, 18, 1
 	case "unrar", "rar":
-		return 13, 18, 2
+		return 13, 19, 2
 	case "unar":
-		return 13, 20, 1
-	case "unsquashfs":
 		return 13, 21, 1
-	case "cpio":
+	case "unsquashfs":
 		return 13, 22, 1
+	case "cpio":
+		return 13, 23, 2
 	case "dpkg", "dpkg-deb":
-		return 13, 23, 1
+		return 13, 25, 1
 	case "pg_dump", "pg_dumpall":
 		return 14, 0, 1
 	case "mysqldump", "mariadb-dump":

@@ -45,6 +45,8 @@ type Place struct {
 
 	// Input is true if the paths are the lines of standard input instead.
 	Input bool
+	// IsTemplate is true if the program fills in each %(field)s of the path.
+	IsTemplate bool
 	// InProject is true if the program does this only to a path below its working folder.
 	InProject bool
 }

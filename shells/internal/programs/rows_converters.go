@@ -75,8 +75,14 @@ var converters = []Row{
 		Spares: "aria2c -o a.iso https://acme.example/a.iso",
 	},
 	{
-		Command: "yt-dlp|youtube-dl", Does: Fills, Path: Place{Option: "-P|--paths", Default: "."}, When: "--force-overwrites",
-		Fires: "yt-dlp --force-overwrites https://acme.example/v", Spares: "yt-dlp https://acme.example/v",
+		Command: "yt-dlp|youtube-dl", Does: Fills, Path: Place{Option: "-P|--paths", Default: "."},
+		When: "--force-overwrites|--yes-overwrites", Unless: "-o --output",
+		Fires: "yt-dlp --yes-overwrites https://acme.example/v", Spares: "yt-dlp https://acme.example/v",
+	},
+	{
+		Command: "yt-dlp|youtube-dl", Does: Writes, Path: Place{Option: "-o|--output", IsTemplate: true},
+		When: "--force-overwrites|--yes-overwrites", Chdir: "-P --paths",
+		Fires: "yt-dlp --force-overwrites -o ../v.mp4 https://acme.example/v", Spares: "yt-dlp -o ../v.mp4 https://acme.example/v",
 	},
 	{
 		Command: "gdown", Does: Writes, Path: Place{Option: "-O|--output"},
@@ -106,6 +112,10 @@ var converters = []Row{
 		Command: "cpio", Does: Fills, Path: Place{Option: "-D|--directory", Default: "."}, When: "-i|--extract",
 		Unless: "-t --list",
 		Fires:  "cpio -idmu", Spares: "cpio -it",
+	},
+	{
+		Command: "cpio", Does: Fills, Path: Place{Operand: First}, When: "-p|--pass-through", Valued: "-R --owner",
+		Fires: "cpio -pdmu docs", Spares: "cpio -o",
 	},
 	{
 		Command: "dpkg|dpkg-deb", Does: Fills, Path: Place{Operand: Second}, When: "-x|-X|--extract|--vextract",

@@ -98,6 +98,10 @@ var python = []Row{
 		Fires:  "conda remove -p ../env --all", Spares: "conda remove -p ../env numpy",
 	},
 	{
+		Command: "conda|mamba|micromamba info", Does: PrintsCache, When: "--base",
+		Fires: "conda info --base", Spares: "conda info",
+	},
+	{
 		Command: "conda|mamba|micromamba env remove", Does: Removes, Path: Place{Option: "-p|--prefix"},
 		Unless: "-d --dry-run",
 		Fires:  "conda env remove -p ../env", Spares: "conda env remove -n old",
@@ -111,8 +115,8 @@ var python = []Row{
 		Fires: "pyinstaller -y --distpath ../out a.py", Spares: "pyinstaller --distpath ../out a.py",
 	},
 	{
-		Command: "sam build", Does: Removes, Path: Place{Option: "-b|--build-dir"}, Unless: "-c --cached",
-		Fires: "sam build -b ../out", Spares: "sam build",
+		Command: "sam build", Does: Removes, Path: Place{Option: "-b|--build-dir"},
+		Fires: "sam build -c -b ../out", Spares: "sam build",
 	},
 	{
 		Command: "openapi-python-client generate", Does: Fills, Path: Place{Option: "--output-path"}, When: "--overwrite",

@@ -21,7 +21,7 @@ var scaffolders = []Row{
 		Fires: "create-tauri-app . -y --force", Spares: "create-tauri-app . -y",
 	},
 	{
-		Command: "create-vite-extra|create-electron-vite", Does: Empties, Path: Place{Operand: First}, When: "--overwrite",
+		Command: "create-vite-extra", Does: Empties, Path: Place{Operand: First}, When: "--overwrite",
 		Valued: "-t --template", Keeps: ".git",
 		Fires: "create-vite-extra . --overwrite", Spares: "create-vite-extra .",
 	},

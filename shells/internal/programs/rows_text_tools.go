@@ -50,8 +50,21 @@ var textTools = []Row{
 		Fires: "xmlstarlet ed -L -d //old a.xml", Spares: "xmlstarlet ed -d //old a.xml",
 	},
 	{
-		Command: "xmllint|xsltproc|tidy", Does: Writes, Path: Place{Option: "-o|--output"},
+		Command: "xmllint|xsltproc", Does: Writes, Path: Place{Option: "-o|--output"},
 		Fires: "xmllint --format a.xml --output a.xml", Spares: "xmllint --format a.xml",
+	},
+	{
+		Command: "tidy", Does: Writes, Path: Place{Option: "-o|-output|--output-file"},
+		Fires: "tidy -output b.html a.html", Spares: "tidy a.html",
+	},
+	{
+		Command: "tidy", Does: Writes, Path: Place{Option: "-f|-file|--error-file"},
+		Fires: "tidy -f errors.txt a.html", Spares: "tidy -q a.html",
+	},
+	{
+		Command: "tidy", Does: Rewrites, Path: Place{Operand: Every}, When: "-m|-modify|-im|-mi|-qm|-mq|-miq|-imq|--write-back=yes",
+		Valued: "-o -output -f -file -config -w -wrap --write-back",
+		Fires:  "tidy -q -modify a.html", Spares: "tidy -q a.html",
 	},
 	{
 		Command: "sd", Does: Rewrites, Path: Place{Operand: AllButFirst}, Unless: "-p --preview", Valued: "-f --flags -n",

@@ -6,6 +6,34 @@ var toolchains = []Row{
 		Fires: "brew --cache", Spares: "brew --prefix",
 	},
 	{
+		Command: "pyenv root", Does: PrintsPath, Path: Place{Variable: "PYENV_ROOT", Default: "~/.pyenv"},
+		Fires: "pyenv root", Spares: "pyenv prefix",
+	},
+	{
+		Command: "rbenv root", Does: PrintsPath, Path: Place{Variable: "RBENV_ROOT", Default: "~/.rbenv"},
+		Fires: "rbenv root", Spares: "rbenv prefix",
+	},
+	{
+		Command: "nodenv root", Does: PrintsPath, Path: Place{Variable: "NODENV_ROOT", Default: "~/.nodenv"},
+		Fires: "nodenv root", Spares: "nodenv prefix",
+	},
+	{
+		Command: "goenv root", Does: PrintsPath, Path: Place{Variable: "GOENV_ROOT", Default: "~/.goenv"},
+		Fires: "goenv root", Spares: "goenv prefix",
+	},
+	{
+		Command: "jenv root", Does: PrintsPath, Path: Place{Variable: "JENV_ROOT", Default: "~/.jenv"},
+		Fires: "jenv root", Spares: "jenv prefix",
+	},
+	{
+		Command: "rustup show home", Does: PrintsPath, Path: Place{Variable: "RUSTUP_HOME", Default: "~/.rustup"},
+		Fires: "rustup show home", Spares: "rustup show",
+	},
+	{
+		Command: "asdf where", Does: PrintsCache,
+		Fires: "asdf where nodejs", Spares: "asdf which node",
+	},
+	{
 		Command: "mise cache path", Does: PrintsCache,
 		Fires: "mise cache path", Spares: "mise where node",
 	},

@@ -76,8 +76,20 @@ var versionControl = []Row{
 		Fires: "darcs clean --all", Spares: "darcs whatsnew",
 	},
 	{
-		Command: "p4 clean", Does: Cleans, Path: Place{Default: "."}, Unless: "-n",
+		Command: "p4 clean", Does: Cleans, Path: Place{Operand: Every, Default: "."}, Unless: "-n",
+		Fires: "p4 clean docs/...", Spares: "p4 clean -n",
+	},
+	{
+		Command: "p4 clean", Does: Rewrites, Path: Place{Operand: Every, Default: "."}, Unless: "-n",
 		Fires: "p4 clean", Spares: "p4 clean -n",
+	},
+	{
+		Command: "p4 reconcile|rec", Does: Cleans, Path: Place{Operand: Every, Default: "."}, When: "-w", Unless: "-n", Valued: "-c",
+		Fires: "p4 reconcile -w docs/...", Spares: "p4 reconcile docs/...",
+	},
+	{
+		Command: "p4 reconcile|rec", Does: Rewrites, Path: Place{Operand: Every, Default: "."}, When: "-w", Unless: "-n", Valued: "-c",
+		Fires: "p4 reconcile -w", Spares: "p4 reconcile",
 	},
 	{
 		Command: "p4 revert", Does: Rewrites, Path: Place{Operand: Every}, Unless: "-n -k -a", Valued: "-c",

@@ -43,7 +43,7 @@ func rowOf(program string) row {
 		"groups", "nproc", "uptime", "free", "ps", "pgrep", "lsof", "printenv", "env", "getconf", "sw_vers", "tasklist",
 		"md5", "md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "cksum", "uuidgen", "cygpath", "wslpath", "sleep",
 		"cd", "chdir", "pushd", "popd", "true", "false", ":", "test", "[", "[[", "exit", "return", "break", "continue",
-		"shift", "unset", "shopt", "setopt", "read", "mapfile", "readarray", "getopts", "let", "wait":
+		"shift", "unset", "shopt", "setopt", "read", "mapfile", "readarray", "getopts", "getopt", "let", "wait":
 		return row{reads: true}
 	case "export", "local", "declare", "typeset", "readonly", "set":
 		return row{reads: true, operandReads: KeepsReading}

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"rmguard/shells"
+	"rmguard/shells/internal/yaml"
 )
 
 type taskfile struct {
 	Host
-	root  *yamlNode
+	root  *yaml.Node
 	calls int
 	steps []Step
 }
@@ -24,7 +25,7 @@ type taskScope struct {
 
 // Task returns the steps of a call of Task. Its words are tasks and NAME=value pairs; passedOn is what follows "--".
 func Task(text string, words, passedOn []string, host Host) []Step {
-	f := &taskfile{Host: host, root: readYAML(text)}
+	f := &taskfile{Host: host, root: yaml.Read(text)}
 	global := taskScope{f, map[string]string{
 		"ROOT_DIR": host.Dir, "TASKFILE_DIR": host.Dir, "TASK_DIR": host.Dir, "USER_WORKING_DIR": host.Cwd,
 		"CLI_ARGS": strings.Join(passedOn, " "),
@@ -38,7 +39,7 @@ func Task(text string, words, passedOn []string, host Host) []Step {
 			names = append(names, word)
 		}
 	}
-	global = global.with(f.root.get("env"), given).with(f.root.get("vars"), given)
+	global = global.with(f.root.Get("env"), given).with(f.root.Get("vars"), given)
 	if names == nil {
 		names = []string{"default"}
 	}
@@ -49,39 +50,39 @@ func Task(text string, words, passedOn []string, host Host) []Step {
 }
 
 // with returns a scope that has more variables. Those that are given win.
-func (s taskScope) with(definitions *yamlNode, given map[string]string) taskScope {
+func (s taskScope) with(definitions *yaml.Node, given map[string]string) taskScope {
 	s.variables = maps.Clone(s.variables)
 	maps.Copy(s.variables, given)
-	for _, definition := range definitions.members {
-		_, isGiven := given[definition.key]
-		switch command := definition.get("sh").text; {
+	for _, definition := range definitions.Members {
+		_, isGiven := given[definition.Key]
+		switch command := definition.Get("sh").Text; {
 		case isGiven:
 		case command != "":
-			s.variables[definition.key] = s.Output(s.fill(command))
-		case definition.members != nil:
-			s.variables[definition.key] = strings.Join(s.texts(definition), " ")
+			s.variables[definition.Key] = s.Output(s.fill(command))
+		case definition.Members != nil:
+			s.variables[definition.Key] = strings.Join(s.texts(definition), " ")
 		default:
-			s.variables[definition.key] = s.fill(definition.text)
+			s.variables[definition.Key] = s.fill(definition.Text)
 		}
 	}
 	return s
 }
 
-func (s taskScope) texts(list *yamlNode) (texts []string) {
-	for _, item := range list.members {
-		texts = append(texts, s.fill(item.text))
+func (s taskScope) texts(list *yaml.Node) (texts []string) {
+	for _, item := range list.Members {
+		texts = append(texts, s.fill(item.Text))
 	}
 	return texts
 }
 
-func (f *taskfile) find(name string) *yamlNode {
-	for _, task := range f.root.get("tasks").members {
-		hasAlias := slices.ContainsFunc(task.get("aliases").members, func(alias *yamlNode) bool { return alias.text == name })
-		if task.key == name || hasAlias {
+func (f *taskfile) find(name string) *yaml.Node {
+	for _, task := range f.root.Get("tasks").Members {
+		hasAlias := slices.ContainsFunc(task.Get("aliases").Members, func(alias *yaml.Node) bool { return alias.Text == name })
+		if task.Key == name || hasAlias {
 			return task
 		}
 	}
-	return &yamlNode{}
+	return &yaml.Node{}
 }
 
 // call adds the steps of a task, as if it were out of date. It starts from the global variables and its caller's vars.
@@ -90,60 +91,60 @@ func (s taskScope) call(name string, global taskScope) {
 		return
 	}
 	task := s.find(name)
-	s = s.with(task.get("env"), nil).with(task.get("vars"), nil)
-	model := Step{Dir: s.fill(task.get("dir").text)}
-	for _, variable := range slices.Concat(s.root.get("env").members, task.get("env").members) {
-		model.Env = append(model.Env, variable.key+"="+s.variables[variable.key])
+	s = s.with(task.Get("env"), nil).with(task.Get("vars"), nil)
+	model := Step{Dir: s.fill(task.Get("dir").Text)}
+	for _, variable := range slices.Concat(s.root.Get("env").Members, task.Get("env").Members) {
+		model.Env = append(model.Env, variable.Key+"="+s.variables[variable.Key])
 	}
-	for _, dependency := range task.get("deps").members {
-		global.with(&yamlNode{}, s.varsOf(dependency)).call(s.fill(cmp.Or(dependency.text, dependency.get("task").text)), global)
+	for _, dependency := range task.Get("deps").Members {
+		global.with(&yaml.Node{}, s.varsOf(dependency)).call(s.fill(cmp.Or(dependency.Text, dependency.Get("task").Text)), global)
 	}
-	commands := slices.Concat(task.get("cmds").items(), task.get("cmd").items())
-	if task.text != "" || len(task.members) > 0 && task.members[0].key == "" {
-		commands = task.items()
+	commands := slices.Concat(task.Get("cmds").Items(), task.Get("cmd").Items())
+	if task.Text != "" || len(task.Members) > 0 && task.Members[0].Key == "" {
+		commands = task.Items()
 	}
 	for _, command := range commands {
-		for _, round := range s.rounds(command.get("for")) {
+		for _, round := range s.rounds(command.Get("for")) {
 			round.add(command, model, global)
 		}
 	}
 }
 
-func (s taskScope) varsOf(call *yamlNode) map[string]string {
-	inner, given := s.with(call.get("vars"), nil), map[string]string{}
-	for _, definition := range call.get("vars").members {
-		given[definition.key] = inner.variables[definition.key]
+func (s taskScope) varsOf(call *yaml.Node) map[string]string {
+	inner, given := s.with(call.Get("vars"), nil), map[string]string{}
+	for _, definition := range call.Get("vars").Members {
+		given[definition.Key] = inner.variables[definition.Key]
 	}
 	return given
 }
 
 // rounds returns a scope for each item of a command's "for", or the one scope of a plain command.
-func (s taskScope) rounds(loop *yamlNode) (scopes []taskScope) {
+func (s taskScope) rounds(loop *yaml.Node) (scopes []taskScope) {
 	items := s.texts(loop)
-	switch name := loop.get("var").text; {
+	switch name := loop.Get("var").Text; {
 	case name != "":
 		items = strings.Fields(s.variables[name])
-	case loop.text != "":
-		items = []string{s.Unknown(loop.text)}
+	case loop.Text != "":
+		items = []string{s.Unknown(loop.Text)}
 	case items == nil:
 		return []taskScope{s}
 	}
 	for _, item := range items[:min(len(items), maxCalls)] {
-		scopes = append(scopes, s.with(&yamlNode{}, map[string]string{cmp.Or(loop.get("as").text, "ITEM"): item}))
+		scopes = append(scopes, s.with(&yaml.Node{}, map[string]string{cmp.Or(loop.Get("as").Text, "ITEM"): item}))
 	}
 	return scopes
 }
 
-func (s taskScope) add(command *yamlNode, step Step, global taskScope) {
+func (s taskScope) add(command *yaml.Node, step Step, global taskScope) {
 	for _, key := range [...]string{"defer", "cmd"} {
-		if inner := command.get(key); inner.key != "" {
+		if inner := command.Get(key); inner.Key != "" {
 			command = inner
 		}
 	}
-	if name := command.get("task").text; name != "" {
-		global.with(&yamlNode{}, s.varsOf(command)).call(s.fill(name), global)
+	if name := command.Get("task").Text; name != "" {
+		global.with(&yaml.Node{}, s.varsOf(command)).call(s.fill(name), global)
 	} else if len(s.steps) < maxCalls {
-		step.Line, step.Command = command.line, s.fill(command.text)
+		step.Line, step.Command = command.Line, s.fill(command.Text)
 		s.steps = append(s.steps, step)
 	}
 }
@@ -182,7 +183,7 @@ func (s taskScope) fill(text string) string {
 
 // undefined is a variable that nothing in the file sets, which a file that it reads still may.
 func (s taskScope) undefined(name string) string {
-	if s.root.get("dotenv").members != nil || s.root.get("includes").members != nil {
+	if s.root.Get("dotenv").Members != nil || s.root.Get("includes").Members != nil {
 		return s.Unknown(name)
 	}
 	mark, _ := s.Getenv(name)

@@ -27,16 +27,21 @@ const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env
 
 // Docker runs the container's command on another machine, which reaches this one only through its mounts.
 func Docker(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	args := getopt.Leading(c.Args, dockerValued).Operands
-	if args.First().Is("compose") || args.First().Is("container") {
-		args = getopt.Leading(args[1:], dockerValued).Operands
+	project := getopt.Leading(c.Args, dockerValued)
+	isCompose := strings.HasSuffix(c.Name, "-compose") || project.Operands.First().Is("compose")
+	if project.Operands.First().Is("compose") || project.Operands.First().Is("container") {
+		project = getopt.Leading(project.Operands[1:], dockerValued)
 	}
+	args := project.Operands
 	if !IsRunOrExec(args.First().Lead()) {
 		return eval.UnknownProgram(e, c)
 	}
 	o := getopt.Leading(args[1:], dockerValued)
 	if len(o.Operands) == 0 {
 		return eval.UnknownProgram(e, c)
+	}
+	if isCompose && e.Container == nil {
+		o = withService(e, c.State, project, o, args[0].Lead())
 	}
 	argv := slices.Concat(o.Values("--entrypoint"), o.Operands[1:])
 	workdir, _ := o.Value("-w --workdir")

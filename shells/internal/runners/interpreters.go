@@ -28,6 +28,9 @@ func Python(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Leading(args, "-c -m -W -X")
 	if module, given := o.Value("-m"); given {
 		e.EmitIfWatched(strings.Replace(module.Argument(), "django", "django-admin", 1), o.Operands, c.State)
+		if module.Is("django") {
+			return FrameworkConsole(e, eval.Call{Name: "django-admin", Args: o.Operands, State: c.State})
+		}
 		return runModule(e, module.Argument(), eval.Call{Args: o.Operands, State: c.State})
 	}
 	if o.Has("-V -h --version --help") {
@@ -36,7 +39,7 @@ func Python(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if !o.Has("-c") && len(o.Operands) > 0 {
 		name := e.BaseName(o.Operands[0]).Argument()
 		e.EmitIfWatched(name, o.Operands[1:], c.State)
-		if name == "manage.py" && o.Operands[1:].First().Is("shell") {
+		if name == "manage.py" && IsConsoleCommand(o.Operands[1:].First().Lead()) {
 			return FrameworkConsole(e, eval.Call{Name: name, Args: o.Operands[1:], State: c.State})
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rmguard/shells"
 	"rmguard/shells/internal/eval"
 	"rmguard/shells/internal/filetools"
 	"rmguard/shells/internal/flow"
@@ -27,13 +26,8 @@ func launchedName(file string) string {
 // NamesListedProgram reports whether an argument of php or java is a program that the table knows.
 func NamesListedProgram(arg string) bool { return len(programs.Named(launchedName(arg))) > 0 }
 
-// LaunchListed is php and java, whose code is not read, but which start programs that the table knows.
+// LaunchListed is java or php, as far as they start a program that the table knows.
 func LaunchListed(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	if c.Name == "php" {
-		code := getopt.Read(c.Args, "-r --execute").Values("-r --execute").Join("\n")
-		languages.SendFromPHP(e, c.State, code)
-		c.State = languages.RunPlainCalls(e, c.State, code)
-	}
 	for i, arg := range c.Args {
 		if !strings.HasPrefix(arg.Lead(), "-") && NamesListedProgram(arg.Lead()) {
 			filetools.RunListed(e, eval.Call{Name: launchedName(arg.Lead()), Args: c.Args[i+1:], State: c.State})
@@ -62,20 +56,6 @@ func GoRun(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		languages.RunGoFiles(e, c.State, argv, verb == "test")
 	}
 	return eval.UnknownProgram(e, c)
-}
-
-// FrameworkConsole is rails runner and Django's shell, which run the code that they are given or fed.
-func FrameworkConsole(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	o := getopt.Read(c.Args, "-c -e --command --environment")
-	switch verb := o.Operands.First().Lead(); {
-	case c.Name != "rails" && verb == "shell":
-		return languages.Interpret(e, shells.Python, o.Values("-c --command"), nil, c.State)
-	case c.Name != "rails" || !wordset.Has("runner r", verb) || len(o.Operands) < 2:
-		return eval.UnknownProgram(e, c)
-	case e.Exists(c.State, o.Operands[1]) || o.Operands[1].Is("-"):
-		return languages.Interpret(e, shells.Ruby, nil, o.Operands[1:], c.State)
-	}
-	return languages.Interpret(e, shells.Ruby, o.Operands[1:2], o.Operands[2:], c.State)
 }
 
 // Lftp runs its own commands, which the table has as subcommands.

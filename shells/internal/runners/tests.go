@@ -7,8 +7,10 @@ import (
 
 	"rmguard/shells"
 	"rmguard/shells/internal/eval"
+	"rmguard/shells/internal/filters"
 	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/getopt"
+	"rmguard/shells/internal/inline"
 	"rmguard/shells/internal/languages"
 	"rmguard/shells/internal/sym"
 	"rmguard/shells/internal/track"
@@ -33,6 +35,9 @@ func testExtensions(dialect shells.Dialect) string {
 
 // MayNameTestFile reports whether an argument could be a file of tests that is read.
 func MayNameTestFile(arg string) bool {
+	if strings.ContainsAny(arg, "*?[{") {
+		return true
+	}
 	name, _, _ := strings.Cut(arg, ":")
 	for _, dialect := range [...]shells.Dialect{shells.Python, shells.JavaScript, shells.Ruby, shells.Bash} {
 		if wordset.Has(testExtensions(dialect), path.Ext(name)) {
@@ -61,7 +66,11 @@ func runTestModule(e *eval.Evaluator, module string, c eval.Call) {
 	if !wordset.Has("pytest unittest nose nose2", module) {
 		return
 	}
-	if module == "unittest" { // which takes dotted names too
+	if o := getopt.Read(c.Args, "-s -p -t --start-directory --pattern"); module == "unittest" && o.Has("-p --pattern") {
+		dir := append(o.Values("-s --start-directory"), o.Operands[min(1, len(o.Operands)):]...).First()
+		names, _ := o.Value("-p --pattern")
+		c.Args = sym.List{sym.Concat(track.OrDot(dir), sym.Plain("/**/"), names)}
+	} else if module == "unittest" { // which takes dotted names too
 		c.Args = sym.Value{c.Args}.Each(func(arg sym.Text) sym.Text {
 			top, _, _ := strings.Cut(arg.Lead(), ".Test")
 			if file := sym.Plain(strings.ReplaceAll(top, ".", "/") + ".py"); e.Exists(c.State, file) {
@@ -80,6 +89,7 @@ func runNodeTests(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 func testFiles(e *eval.Evaluator, s *flow.State, dialect shells.Dialect, operands sym.List) (files sym.List) {
 	for _, operand := range operands {
+		files = append(files, testFilesMatching(e, s, dialect, operand)...)
 		name, _, _ := strings.Cut(operand.Lead(), "::")
 		if !operand.IsMany() && wordset.Has(testExtensions(dialect), path.Ext(name)) && e.Exists(s, sym.Plain(name)) {
 			files = append(files, sym.Plain(name))
@@ -94,6 +104,46 @@ func testFiles(e *eval.Evaluator, s *flow.State, dialect shells.Dialect, operand
 			dialect == shells.JavaScript && strings.Contains(path.Base(path.Dir(file)), "test")
 		return isTest && wordset.Has(testExtensions(dialect), path.Ext(name))
 	})
+}
+
+// The bounds on the files that one wildcard is listed to, and on those among them that are then run.
+const (
+	maxTestsListed = 400
+	maxTestsRun    = 50
+)
+
+// testFilesMatching returns the files of a wildcard, whether the shell expands it or the runner. Only those with a word
+// that could lead to a delete are worth running.
+func testFilesMatching(e *eval.Evaluator, s *flow.State, dialect shells.Dialect, operand sym.Text) (files sym.List) {
+	if !operand.Globbed().IsMany() && !operand.Contains("{") {
+		return nil
+	}
+	for _, glob := range e.WithBraces(s, operand) {
+		for _, file := range matchesOutsidePackages(e, s, glob.Globbed()) {
+			if len(files) == maxTestsRun || !wordset.Has(testExtensions(dialect), path.Ext(file.Lead())) {
+				continue
+			}
+			code, _, _ := e.ReadFile(s, file)
+			if e.Spend(1) && inline.MayDelete(code.String()) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// matchesOutsidePackages takes ** to pass over installed packages and hidden folders, as test runners do.
+func matchesOutsidePackages(e *eval.Evaluator, s *flow.State, glob sym.Text) (matches sym.List) {
+	searches := sym.List{glob}
+	if names := glob.Split(e.Separators()); strings.Contains(glob.String(), "**/") && !glob.Has(sym.Found, sym.Hole) {
+		wanted := filters.PassingOver(track.NamesIn([]string{".*", "node_modules"})).And(track.NamesMatching(names[len(names)-1:]))
+		searches = e.Searches(s, e.FolderOf(glob), shells.Selection{MinDepth: 1, MaxDepth: shells.AnyDepth, Filter: wanted.Taken()}, true)
+	}
+	for _, search := range searches {
+		found, _ := e.Matches(s, search, maxTestsListed)
+		matches = append(matches, found...)
+	}
+	return matches
 }
 
 func runTestFile(e *eval.Evaluator, dialect shells.Dialect, file sym.Text, s *flow.State) flow.Outcome {

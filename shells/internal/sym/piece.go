@@ -40,6 +40,7 @@ const (
 	Symbol      // a hole for a module, type or global, whose dotted name is its text
 	PresumedSet // a hole for an unset variable, on the branch where a test finds it set
 	Unquoted    // a hole that makes no argument at all if it is empty
+	Unordered   // a line whose place among the others is not known
 )
 
 // MayBeEmpty is true of a hole that nothing has shown to hold text.

@@ -203,7 +203,7 @@ func (r *awkRun) condition(n *awkscript.Node, records sym.List) (passed, failed 
 // testOf returns a test without a filter for anything but a match or a comparison with known text.
 func (r *awkRun) testOf(n *awkscript.Node) (subject sym.Text, test lineTest) {
 	if n.Op == awkscript.Regexp {
-		return r.record, regexpTest(n.Text, false)
+		return r.record, exactTest(n.Text, false)
 	}
 	if n.Op != awkscript.Matches && n.Op != awkscript.Equals {
 		r.value(n)
@@ -218,7 +218,7 @@ func (r *awkRun) testOf(n *awkscript.Node) (subject sym.Text, test lineTest) {
 	case n.Args[1].Op == awkscript.Variable && other == "": // it may be set by a later record
 		return nil, test
 	case n.Op == awkscript.Matches:
-		return subjects[0], regexpTest(other, false)
+		return subjects[0], exactTest(other, false)
 	}
 	return subjects[0], lineTest{filter: &shells.Filter{Op: shells.PathIs, Pattern: pattern.Quote(other)}, exact: true}
 }

@@ -162,7 +162,9 @@ func (r *awkRun) call(n *awkscript.Node) sym.Value {
 			return r.reworkedValue(sym.List{t})
 		})
 	case n.Text == "sub" || n.Text == "gsub":
-		r.substitute(n.Args)
+		if !r.substituteExactly(n) {
+			r.substitute(n.Args)
+		}
 	case n.Text == "split" && len(n.Args) > 1:
 		r.variables[n.Args[1].Text] = r.reworkedValue(r.value(n.Args[0]).Members())
 	case !wordset.Has("length index match int close rand", n.Text):
@@ -183,6 +185,33 @@ func (r *awkRun) callDefined(n *awkscript.Node, f awkscript.Function) sym.Value 
 	r.unsure--
 	r.functions[n.Text] = f
 	return r.variables[awkscript.Result].OrNone()
+}
+
+// substituteExactly follows sub and gsub on a record or a field that is known, and reports whether it could.
+func (r *awkRun) substituteExactly(call *awkscript.Node) bool {
+	args := call.Args
+	isOnField := len(args) == 3 && args[2].Op == awkscript.Field
+	isOnRecord := len(args) == 2
+	isFollowed := isOnField || isOnRecord
+	if !isFollowed || args[0].Op != awkscript.Regexp || args[1].Op != awkscript.Constant {
+		return false
+	}
+	subject := sym.One(r.record)
+	if isOnField {
+		subject = r.value(args[2])
+	}
+	with, isKnown := r.Decode(args[1].Text).Known()
+	matches, isExact := matchesIn(r.Evaluator, compile(args[0].Text, false), subject.Members().First())
+	if !isExact || !isKnown || len(subject) != 1 {
+		return false
+	}
+	changed := substituted(subject[0].First(), matches, with, call.Text == "gsub")
+	if isOnField {
+		r.assignField(args[2].Args[0], changed)
+	} else {
+		r.record = changed
+	}
+	return true
 }
 
 // substitute follows sub and gsub where they drop columns. Any other change keeps the old text as one of the outcomes.

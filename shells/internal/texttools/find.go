@@ -49,7 +49,7 @@ func Find(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		switch {
 		case verb == "-delete":
 			for _, result := range results {
-				s = filetools.Delete(e, s, result, shells.Effect{})
+				s = filetools.Delete(e, s, result, shells.Effect{StaysOnFileSystem: c.Args.IndexOf("-xdev", "-mount", "-x") >= 0})
 			}
 		case wordset.Has("-execdir -okdir", verb) && !action.Words.Join(" ").Contains("{}"):
 			s = runBesideEach(e, action.Words[1:], results, s)

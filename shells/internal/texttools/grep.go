@@ -10,6 +10,7 @@ import (
 	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/getopt"
 	"rmguard/shells/internal/pattern"
+	"rmguard/shells/internal/regex"
 	"rmguard/shells/internal/sym"
 	"rmguard/shells/internal/track"
 	"rmguard/shells/paths"
@@ -39,11 +40,19 @@ func Grep(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		return flow.Either(c.State)
 	case recursive && readsFiles, len(o.Operands) > 1, o.Operands.First().IsMany():
 		return flow.Either(e.Print(c.State, afterFileNames(grepFiles(e, c.State, o, recursive), sym.Unknown(e.SourceOf(e.Span)))...))
+	case o.Has("-o --only-matching") && !o.Has("-n -b -v"):
+		lines := e.InputLines(c.State, o.Operands)
+		parts, isExact := onlyMatching(e, grepExpression(c.Name, o, expressions), lines)
+		if !isExact {
+			parts = e.UnfollowedOutput(c.State, lines)
+		}
+		return flow.Either(e.Print(c.State, parts...))
 	case o.Has("-o -n -b -A -B -C --only-matching"):
 		return flow.Either(e.Print(c.State, e.UnfollowedOutput(c.State, e.InputLines(c.State, o.Operands))...))
 	}
 
 	test := grepTest(c.Name, o, expressions)
+	test.expression = grepExpression(c.Name, o, expressions)
 	var kept sym.List
 	lines := e.InputLines(c.State, o.Operands)
 	for _, line := range lines {
@@ -51,7 +60,8 @@ func Grep(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		kept = append(kept, keptBy(e, c.State, line, test)...)
 	}
 	if quiet {
-		matched := flow.TestOutcome(c.State, len(kept) > 0, true)
+		surelyMatches := len(kept) > 0 && test.expression != nil && areKnown(lines) && len(e.Stdin) == 1
+		matched := flow.TestOutcome(c.State, len(kept) > 0, !surelyMatches)
 		if len(lines) == 1 && test.filter != nil && test.filter.Op == shells.PathIs && !test.inverted {
 			matched.OK = matched.OK.Assume(flow.FactAbout(lines[0], test.filter.Pattern))
 		}
@@ -96,6 +106,22 @@ type lineTest struct {
 	// exact is false if the filter may match more than the expression does, which is safe only for the lines it keeps.
 	exact    bool
 	inverted bool
+	// expression decides the lines that are known. It may be nil.
+	expression *regex.Expression
+}
+
+// exactTest is regexpTest, for a test that known lines are held to as well.
+func exactTest(source string, basic bool) lineTest {
+	test := regexpTest(source, basic)
+	test.expression = compile(source, basic)
+	return test
+}
+
+func compile(source string, basic bool) *regex.Expression {
+	if basic {
+		return regex.Compile(source, regex.Basic, false)
+	}
+	return regex.Compile(source, regex.Extended, false)
 }
 
 func regexpTest(source string, basic bool) lineTest {
@@ -129,6 +155,12 @@ func grepTest(program string, o getopt.Options, expressions sym.List) lineTest {
 
 // keptBy returns what is left of a line of output after a test.
 func keptBy(e *eval.Evaluator, s *flow.State, line sym.Text, test lineTest) (kept sym.List) {
+	if matches, isExact := matchesIn(e, test.expression, line); isExact {
+		if passes := len(matches) > 0; passes == test.inverted {
+			return nil
+		}
+		return sym.List{line}
+	}
 	mayDropTooMuch := test.inverted && !test.exact
 	if test.filter == nil || mayDropTooMuch {
 		return sym.List{line}

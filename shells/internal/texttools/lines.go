@@ -10,6 +10,7 @@ import (
 	"rmguard/shells/internal/getopt"
 	"rmguard/shells/internal/posix"
 	"rmguard/shells/internal/sym"
+	"rmguard/shells/internal/wordset"
 )
 
 // PassLines is a program that prints some of its lines, in some order. All of them are kept, unless it plainly takes
@@ -40,7 +41,11 @@ func PassLines(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		lines = sym.Value{lines}.Each(reversed)[0]
 	case o.Has("-c --bytes"):
 		lines = e.UnfollowedOutput(c.State, lines)
-	case c.Name == "head" && len(e.Stdin) <= 1:
+	case wordset.Has("sort tac shuf", c.Name):
+		lines = reordered(c.Name, lines)
+	case c.Name == "tail" && len(e.Stdin) == 1 && len(files) == 0:
+		lines = lastLines(lines, c.Args)
+	case c.Name == "head" && len(e.Stdin) <= 1 && hasKnownOrder(lines):
 		lines = firstLines(lines, c.Args[:len(c.Args)-len(files)])
 	}
 	if len(files) > 0 {
@@ -81,6 +86,9 @@ func Translate(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		sets[i] = posix.Unescape(o.Operands[i].Argument())
 	}
 	lines := e.InputLines(c.State, nil)
+	if kept, isExact := withoutCharacters(lines, sets[0]); isExact && o.Has("-d --delete") && o.Only("-d --delete") {
+		return flow.Success(e.Print(c.State, kept...))
+	}
 	if o.Has("-c -C") || strings.Trim(sets[0]+sets[1], "\n\r\x00 \t\"'") != "" {
 		return flow.Success(e.Print(c.State, e.UnfollowedOutput(c.State, lines)...))
 	}
@@ -89,10 +97,19 @@ func Translate(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			lines[i] = lines[i].Replace(string(old), sym.Plain(sets[1][:min(1, len(sets[1]))]+keptBySqueeze(o, sets, old)))
 		}
 		if o.Has("-s --squeeze-repeats") && strings.Contains(sets[0]+sets[1], " ") {
-			lines[i] = lines[i].Words(" ").Join(" ")
+			lines[i] = squeezed(lines[i])
 		}
 	}
 	return flow.Success(e.Print(c.State, lines...))
+}
+
+// squeezed keeps one blank of those in front, since cut counts the empty field before it.
+func squeezed(line sym.Text) sym.Text {
+	words := line.Words(" ")
+	if strings.HasPrefix(line.Lead(), " ") {
+		words = append(sym.List{nil}, words...)
+	}
+	return words.Join(" ")
 }
 
 // keptBySqueeze is what tr with a single set leaves of a character in it.

@@ -49,6 +49,7 @@ type sedRun struct {
 	s       *flow.State
 	basic   bool
 	printed sym.List
+	changed bool // the last substitution may have found a match
 }
 
 // apply returns the lines as the next command gets them.
@@ -74,7 +75,7 @@ func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List
 					continue
 				}
 				next = append(next, changed)
-				if command.Prints {
+				if command.Prints && r.changed {
 					r.printed = append(r.printed, changed)
 				}
 			}
@@ -108,7 +109,7 @@ func (r *sedRun) addressed(command sedscript.Command, line sym.Text) (chosen, ot
 	case command.Address == "":
 		return sym.List{line}, nil
 	}
-	test := regexpTest(command.Address, r.basic)
+	test := exactTest(command.Address, r.basic)
 	test.inverted = command.Negated
 	if !r.Decode(command.Address).Is(command.Address) {
 		test.filter = nil
@@ -117,6 +118,12 @@ func (r *sedRun) addressed(command sedscript.Command, line sym.Text) (chosen, ot
 }
 
 func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed sym.Text, followed bool) {
+	matches, isExact := matchesIn(r.Evaluator, compile(command.Expression, r.basic), line)
+	if isExact && r.Decode(command.With).Is(command.With) {
+		r.changed = len(matches) > 0
+		return substituted(line, matches, command.With, command.Everywhere), true
+	}
+	r.changed = true
 	if line.IsMany() {
 		line = line.WithFlag(sym.Matched) // so that quotes around it do not turn its wildcards off
 	}

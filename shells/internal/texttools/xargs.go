@@ -11,6 +11,7 @@ import (
 	"rmguard/shells/internal/getopt"
 	"rmguard/shells/internal/sym"
 	"rmguard/shells/internal/track"
+	"rmguard/shells/paths"
 )
 
 // runForEachItem runs a command once for each item, which takes the place of the marker in its arguments.
@@ -58,7 +59,7 @@ func Xargs(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	switch {
 	case replaces:
 		return flow.Either(runForEachItem(e, command, cmp.Or(marker.Lead(), "{}"), items, c.State))
-	case len(items) == 0 && o.Has("-r --no-run-if-empty"):
+	case len(items) == 0 && o.Has("-r --no-run-if-empty"), len(items) == 0 && e.OS == paths.MacOS:
 		return flow.Success(c.State)
 	case batch.Is("1") && len(items) > 0:
 		return flow.Either(runForEachItem(e, append(slices.Clip(command), sym.Plain("\x00")), "\x00", items, c.State))

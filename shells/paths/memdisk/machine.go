@@ -95,6 +95,8 @@ func (d *Disk) IsVolumeRoot(dir string) bool {
 	return d.os.IsRoot(dir) || err == nil && n.mount
 }
 
+func (d *Disk) Mounts() []string { return d.mounts }
+
 // open finds what a path leads to, through a final link too.
 func (d *Disk) open(path string) (*node, error) {
 	n, _, err := d.find(path)

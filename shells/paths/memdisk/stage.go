@@ -16,6 +16,7 @@ type Disk struct {
 	roots   map[string]*node
 	known   []paths.Folder
 	indexes uint64
+	mounts  []string
 }
 
 // node is a name in a folder. Two nodes share a file after Bind.
@@ -70,12 +71,16 @@ func (d *Disk) Device(path string) { d.put(path, paths.BlockDevice, "") }
 func (d *Disk) Special(path string) { d.put(path, paths.Special, "") }
 
 // Mount makes a folder that is a mount point.
-func (d *Disk) Mount(path string) { d.reach(path).mount = true }
+func (d *Disk) Mount(path string) {
+	d.reach(path).mount = true
+	d.mounts = append(d.mounts, d.os.Clean(path))
+}
 
 // Bind makes path a mount point that shows the folder source.
 func (d *Disk) Bind(path, source string) {
 	n := d.reach(path)
-	n.file, n.mount = d.reach(source).file, true
+	n.file = d.reach(source).file
+	d.Mount(path)
 }
 
 // Deny makes a folder that can be seen but not entered.
