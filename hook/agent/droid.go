@@ -9,14 +9,18 @@ var droid = Record{
 	Name: Droid, Title: "Droid", Programs: []string{"droid"},
 	Folders:      []Folder{{Variable: "FACTORY_HOME_OVERRIDE", Below: ".factory"}, {Below: ".factory"}},
 	File:         "hooks.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".factory/hooks.json"},
 	ToolEvent:    "PreToolUse", StartEvent: "SessionStart", PromptEvent: "UserPromptSubmit", EndEvent: "Stop",
+	AfterEvent: "PostToolUse",
 	Tools: []Tool{
 		{"Execute", ShellTool}, {"Create", WriteTool}, {"Edit", EditTool}, {"MultiEdit", EditTool}, {"ApplyPatch", EditTool},
 	},
+	MCPMark: "__",
 	Replies: Replies{
 		Warn: systemMessage, Deny: `{` + claudeDenied + `}`,
 		Swallow: `{"continue":false,"stopReason":TEXT}`, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
 	},
 	sent:         sentByDroid,
 	windowsShell: alwaysPowerShell,
