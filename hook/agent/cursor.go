@@ -13,10 +13,13 @@ var cursor = Record{
 	Name: Cursor, Title: "Cursor", Programs: []string{"cursor", "cursor-agent"},
 	Folders:      []Folder{{Below: ".cursor"}},
 	File:         "hooks.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".cursor/hooks.json"},
 	// Commands also have an event of their own, beforeShellExecution, which names no tool.
 	ToolEvent: "preToolUse", PromptEvent: "beforeSubmitPrompt", EndEvent: "stop",
-	Tools: []Tool{{"Shell", ShellTool}, {"Write", WriteTool}, {"Delete", DeleteTool}},
+	AfterEvent: "postToolUse", FailureEvent: "postToolUseFailure",
+	Tools:   []Tool{{"Shell", ShellTool}, {"Write", WriteTool}, {"Delete", DeleteTool}},
+	MCPMark: "MCP:",
 	// It blocks on silence. The only reply to the end of a turn starts another.
 	Replies: Replies{
 		Pass:    `{"permission":"allow"}` + "\n",
@@ -24,7 +27,9 @@ var cursor = Record{
 		Deny:    `{"permission":"deny","user_message":TEXT,"agent_message":TEXT,` + claudeDenied + `}`,
 		Proceed: `{"continue":true}` + "\n",
 		Swallow: `{"continue":false,"user_message":TEXT}`,
+		Context: `{"additional_context":TEXT}`,
 	},
+	// It is reported to lose the reply of a hook that exits at once.
 	Linger:           50 * time.Millisecond,
 	garblesOnWindows: true,
 	sent:             sentByCursor,

@@ -9,11 +9,17 @@ var gemini = Record{
 	Name: Gemini, Title: "Gemini CLI", Programs: []string{"gemini"},
 	Folders:      []Folder{{Variable: "GEMINI_CLI_HOME", Below: ".gemini"}, {Below: ".gemini"}},
 	File:         "settings.json",
+	Skills:       SharedSkills,
 	ProjectFiles: []string{".gemini/settings.json"},
 	ToolEvent:    "BeforeTool", PromptEvent: "BeforeAgent", EndEvent: "AfterAgent",
-	Tools: []Tool{{"run_shell_command", ShellTool}, {"write_file", WriteTool}, {"replace", SearchEditTool}},
+	AfterEvent: "AfterTool",
+	Tools:      []Tool{{"run_shell_command", ShellTool}, {"write_file", WriteTool}, {"replace", SearchEditTool}},
+	MCPMark:    "mcp_",
 	// It has a dialog, but "ask" ends a headless run.
-	Replies:      Replies{Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage},
+	Replies: Replies{
+		Warn: systemMessage, Deny: denyThreeWays, Swallow: blockPrompt, Line: systemMessage,
+		Context: addedContext, PromptContext: addedContext,
+	},
 	sent:         sentByGemini,
 	windowsShell: alwaysPowerShell,
 	workspace:    projectVariable,
@@ -23,5 +29,5 @@ var gemini = Record{
 
 func sentByGemini(top payload.Value) bool {
 	event := eventName(top)
-	return event == "BeforeTool" || event == "BeforeAgent" || event == "AfterAgent"
+	return event == "BeforeTool" || event == "AfterTool" || event == "BeforeAgent" || event == "AfterAgent"
 }

@@ -52,10 +52,10 @@ func (d decoder) apply(c *Config) error {
 // loosens reports whether a setting is one that a project's file has no say in.
 func loosens(key, value string) bool {
 	switch key {
-	case "allow", "disable", "undo", "checkpoints":
+	case "allow", "disable", "undo", "checkpoints", "ask":
 		return true
 	case "profile":
-		return value == string(Standard)
+		return strings.EqualFold(value, string(Standard))
 	}
 	return strings.HasPrefix(key, "limits.")
 }
@@ -63,7 +63,7 @@ func loosens(key, value string) bool {
 func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 	switch s.Key {
 	case "profile":
-		c.Profile = Profile(s.Value.Text)
+		c.Profile = Profile(strings.ToLower(s.Value.Text))
 		if c.Profile != Standard && c.Profile != Strict {
 			return d.errorAt(s.Start, s.Key, `must be "standard" or "strict"`)
 		}
@@ -76,11 +76,13 @@ func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 	case "disable":
 		return d.list(&c.Disable, s, ruleToDisable)
 	case "packs":
-		return d.list(&c.Packs, s, func(name string) (string, error) { return name, nil })
+		return d.list(&c.Packs, s, func(name string) (string, error) { return strings.ToLower(name), nil })
 	case "undo":
 		c.Undo, err = d.truth(s)
 	case "checkpoints":
 		c.Checkpoints, err = d.truth(s)
+	case "ask":
+		c.Ask, err = d.truth(s)
 	case "limits":
 		if s.Value.Kind != unstable.Table && s.Value.Kind != unstable.InlineTable {
 			return d.errorAt(s.Start, s.Key, "must be a table, written [limits]")

@@ -31,6 +31,7 @@ var keys = [...]struct {
 	{"packs", listKey},
 	{"undo", switchKey},
 	{"checkpoints", switchKey},
+	{"ask", switchKey},
 	{"limits", tableKey},
 	{"limits.command_kib", numberKey},
 	{"limits.payload_kib", numberKey},
@@ -81,6 +82,7 @@ func unknownKey(key string) string {
 }
 
 func ruleToDisable(id string) (string, error) {
+	id = strings.ToLower(id)
 	// A pack's rules are not known until the pack is read, which the hook puts off until it is needed.
 	if strings.Contains(id, ".") {
 		return id, nil

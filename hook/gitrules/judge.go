@@ -3,6 +3,7 @@
 package gitrules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -75,7 +76,8 @@ func (j *Judge) Outcome(effect *shells.Effect) Outcome {
 		}
 	}
 	c := j.read(shells.Step{Invocation: effect.Call}, steps)
-	c.readFile, j.found.Removes = effect.ReadFile, j.removedOperands(c)
+	j.found.Removes = j.removedOperands(c)
+	c.readFile = effect.ReadFile
 
 	form := j.formOf(c)
 	var refusal *rule.Refusal
@@ -99,7 +101,8 @@ func (j *Judge) Outcome(effect *shells.Effect) Outcome {
 		}
 	}
 	if j.failure != nil {
-		j.found.Unlisted, j.found.Scope = j.failure.Error(), nil
+		j.found.Unlisted = j.failure.Error()
+		j.found.Scope = nil
 	}
 	if j.Strict && form.isDestructive {
 		refusal = &rule.Refusal{
@@ -130,6 +133,9 @@ func (j *Judge) formOf(c *command) form {
 		return form{loses: j.push, rule: rule.GitForcePush}
 	case bringsStashBack(c):
 		return form{loses: j.noteApplying}
+	case sub == "update-ref" && namesStash(c) && len(deletedBranches(c)) > 0:
+		both := func(c *command) *rule.Refusal { return cmp.Or(j.deleteBranches(c), j.dropStash(c)) }
+		return form{both, rule.GitBranch, true}
 	case sub == "stash", namesStash(c):
 		return form{j.dropStash, rule.GitStash, true}
 	case sub == "branch":

@@ -22,6 +22,17 @@ func (v Value) Items() iter.Seq[Value] {
 	}
 }
 
+// Texts yields every string in the value, at any depth.
+func (v Value) Texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := range v {
+			if v[at:].IsText() && !yield(v[at].text) {
+				return
+			}
+		}
+	}
+}
+
 // Get returns an object's member. Of two with one key it takes the last, as the agents do.
 func (v Value) Get(key string) (member Value) {
 	for item := range v.Items() {
@@ -58,5 +69,8 @@ func (v Value) IsText() bool { return v.is('"') }
 
 // IsTrue reports whether the value is true.
 func (v Value) IsTrue() bool { return v.is('t') }
+
+// IsFalse reports whether the value is false.
+func (v Value) IsFalse() bool { return v.is('f') }
 
 func (v Value) is(kind byte) bool { return len(v) > 0 && v[0].kind == kind }

@@ -5,8 +5,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"rmguard/hook/agent"
+	"rmguard/shells"
 )
 
 // Host is the user's machine. Paths are native and absolute.
@@ -21,6 +23,9 @@ type Host struct {
 
 	root     string // stands before system-wide paths; empty outside tests
 	absolute bool   // entries name rmguard by its full path, even where ~ would do
+	// noFailureEvent says that the agent here is too old to know its event after a failed call.
+	noFailureEvent bool
+	writtenBy      release // entries are worded as by that release
 }
 
 // The programs, without the ending that they have on Windows.
@@ -55,12 +60,37 @@ func (h Host) installedHook() string { return h.installed(hookName) }
 // programPath has forward slashes, which every shell on Windows takes and none reads as an escape.
 func (h Host) programPath(program string) string { return filepath.ToSlash(h.installed(program)) }
 
+// plainPath is a native path of the program that needs no quotes in any shell, if there is one. On Windows a folder's
+// short name may give it.
+func (h Host) plainPath(program string) (path string, exists bool) {
+	needsQuotes := func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("/:._-~", char)
+	}
+	long := h.installed(program)
+	for _, path := range []string{long, filepath.Join(shortName(filepath.Dir(h.Dir)), filepath.Base(h.Dir), "bin", filepath.Base(long))} {
+		if !strings.ContainsFunc(filepath.ToSlash(path), needsQuotes) {
+			return path, true
+		}
+	}
+	return long, false
+}
+
 func (h Host) hookPath() string { return h.programPath(hookName) }
 
 // portable reports whether entries can start from ~, and so hold on another machine that the settings are synced to.
 // On Windows they cannot: no shell, or one whose ~ may be a network drive, launches them there.
 func (h Host) portable() bool {
-	return !h.absolute && !h.windows() && h.Dir == filepath.Join(h.Home, usualFolder)
+	return !h.absolute && !h.windows() && h.usualPlace()
+}
+
+func (h Host) usualPlace() bool { return h.Dir == filepath.Join(h.Home, usualFolder) }
+
+// TypedProgram is the installed rmguard as the user's shell takes it.
+func (h Host) TypedProgram() string {
+	if h.windows() {
+		return "& " + shells.PowerShell.Quote(h.installed(cliName))
+	}
+	return shells.Bash.Word(h.installed(cliName))
 }
 
 // settingsFolder is the first of the folders that applies here.

@@ -64,6 +64,8 @@ func TestUninstallGivesBackTheSameBytes(t *testing.T) {
 		"codex/BOM": "byte order mark", "gemini/BOM": "byte order mark", "copilot/BOM": "byte order mark",
 		"codex/comments": "comment", "claude/comments": "comment", "copilot/comments": "comment",
 		"droid/BOM": "byte order mark", "crush/BOM": "byte order mark", "crush/comments": "comment",
+		"augment/BOM": "byte order mark", "windsurf/BOM": "byte order mark", "goose/BOM": "byte order mark", "antigravity/BOM": "byte order mark",
+		"windsurf/comments": "comment", "goose/comments": "comment", "antigravity/comments": "comment",
 	}
 	for _, a := range All() {
 		for name, text := range savedForms(a) {
@@ -224,7 +226,7 @@ func TestInstallReplacesOlderEntries(t *testing.T) {
 		{"matcher": "Bash", "hooks": [{"command": "~/bin/rmguard-hook", "timeout": "soon"}]}]}}`)
 	mustInstall(t, h, &claude)
 	text := read(t, claude.path(h))
-	if r := registered(t, h, &claude); strings.Count(text, hookName) != 2 || !strings.Contains(text, `"lint"`) || len(r.entries[0].shellOption()) != 2 {
+	if r := registered(t, h, &claude); strings.Contains(text, "Old Place") || strings.Contains(text, "soon") || !strings.Contains(text, `"lint"`) || len(r.entries[0].shellOption()) != 2 {
 		t.Errorf("got %s", text)
 	}
 }
@@ -237,7 +239,7 @@ func TestCodexGroupsKeepTheirPositions(t *testing.T) {
 	must(t, err)
 	write(t, codex.path(h), text)
 	uninstall(t, h, &codex)
-	if got, _ := (settings.JSON{}).Value(read(t, codex.path(h)), "hooks", "PreToolUse"); got != `[{"hooks":[]},{"hooks":[]},`+later+`]` {
+	if got, _ := (settings.JSON{}).Value(read(t, codex.path(h)), "hooks", "PreToolUse"); got != `[{"hooks":[]},{"hooks":[]},{"hooks":[]},`+later+`]` {
 		t.Errorf("got %s", got)
 	}
 }

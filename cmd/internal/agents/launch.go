@@ -8,12 +8,21 @@ import (
 	"strings"
 	"sync"
 
+	"rmguard/hook/agent"
 	"rmguard/shells"
 )
 
 // Changing any text that this file writes costs every user Codex's trust and Hermes's consent.
 
 const didNotRun = "rmguard: its hook did not run, so no command may. Ask the user to run: rmguard doctor"
+
+// failureText has no character that a shell's single quotes would not keep.
+func (s slot) failureText(h Host) string {
+	if s.explains && h.Project == "" {
+		return didNotRun + ". If its program is gone: " + wayBack(h)
+	}
+	return didNotRun
+}
 
 // posixWord quotes for sh. The quotes close after each $, since some agents expand $NAME in their settings even there.
 func posixWord(word string) string { return strings.ReplaceAll(shells.Bash.Word(word), "$", "$''") }
@@ -32,10 +41,17 @@ func posixCall(h Host, s slot, whenAbsent string) string {
 	switch {
 	case h.Project != "":
 		return sharedPosixCall(s, whenAbsent)
-	case h.portable():
-		return joinWords(usualPath(s.program()), s.arguments())
+	case s.watches():
+		return posixWatchMark + joinWords(posixProgram(h, s), s.options)
 	}
-	return joinWords(posixWord(h.programPath(s.program())), s.arguments())
+	return joinWords(posixProgram(h, s), s.arguments())
+}
+
+func posixProgram(h Host, s slot) string {
+	if h.portable() {
+		return usualPath(s.program())
+	}
+	return posixWord(h.programPath(s.program()))
 }
 
 // sharedPosixCall gives the hook no option, since a colleague's older one would refuse every call over it.
@@ -44,22 +60,31 @@ func sharedPosixCall(s slot, whenAbsent string) string {
 	lookUp := fmt.Sprintf(`%[1]s=%[2]s; [ -x %[3]s ] || %[1]s=$(command -v %[4]s) || %[5]s; `,
 		programVariable, usualPath(s.program()), call, s.program(), whenAbsent)
 	switch {
-	case !s.guards():
+	case s.ofTurn():
 		return lookUp + joinWords(call, s.arguments())
+	case s.watches():
+		return lookUp + posixWatchMark + call
 	case s.asks:
-		return lookUp + askVariable + "=1 " + call
+		return lookUp + agent.AskVariable + "=1 " + call
 	}
 	return lookUp + call
 }
 
-const askVariable = "RMGUARD_ASK"
+// posixWatchMark is no option, since the settings may be synced to a machine with an older hook.
+const posixWatchMark = agent.WatchVariable + "=1 "
 
-// neverFails follows a turn's command, whose failure some agents would take for a refusal of the prompt.
+// posixExec spares a fork in dash, which is sh on Debian and Ubuntu.
+const posixExec = "exec "
+
+// neverFails follows a command that guards nothing, whose failure some agents would take for a refusal.
 const neverFails = " 2>/dev/null || true"
 
 // plainPosixCommand is for an agent that can itself be told to block when the hook fails.
 func plainPosixCommand(h Host, s slot) string {
-	if s.guards() {
+	switch {
+	case s.role == noticeRole:
+		return posixNotice(h, s)
+	case s.guards():
 		return posixCall(h, s, "exit 0")
 	}
 	return posixCall(h, s, "exit 0") + neverFails
@@ -68,7 +93,7 @@ func plainPosixCommand(h Host, s slot) string {
 // posixCommand also turns a crash of the hook, or its absence, into a refusal.
 func posixCommand(h Host, s slot) string {
 	if s.guards() {
-		return plainPosixCommand(h, s) + " || { [ $? = 2 ] || echo '" + didNotRun + "' >&2; exit 2; }"
+		return plainPosixCommand(h, s) + " || { [ $? = 2 ] || echo '" + s.failureText(h) + "' >&2; exit 2; }"
 	}
 	return plainPosixCommand(h, s)
 }
@@ -77,18 +102,24 @@ const powerShellTry = "try { "
 
 // powerShellCommand is posixCommand for PowerShell, which would only print a quoted path, and report exit code 2 as 1.
 func powerShellCommand(h Host, s slot) string {
+	if s.role == noticeRole {
+		return powerShellNotice(h, s)
+	}
 	call, lookUp := "& "+joinWords(shells.PowerShell.Quote(h.programPath(s.program())), s.arguments()), ""
 	if h.Project != "" {
 		s.asks, s.options = false, nil
 		lookUp = "$rmguard = $HOME + '" + strings.TrimPrefix(usualPath(s.program()), "~") + ".exe'; " +
 			"if (-not (Test-Path -LiteralPath $rmguard)) { exit 0 }; "
 		call = joinWords("& $rmguard", s.arguments())
+		if s.watches() {
+			call = "$env:" + agent.WatchVariable + " = 1; & $rmguard"
+		}
 	}
 	if !s.guards() {
 		return lookUp + powerShellTry + call + " } catch {}; exit 0"
 	}
 	return lookUp + call + "; if ($LASTEXITCODE -eq 0) { exit 0 }; " +
-		"if ($LASTEXITCODE -ne 2) { [Console]::Error.WriteLine('" + didNotRun + "') }; exit 2"
+		"if ($LASTEXITCODE -ne 2) { [Console]::Error.WriteLine('" + s.failureText(h) + "') }; exit 2"
 }
 
 // ownWindows reports whether the entries are for this Windows machine alone. A project's are for a POSIX shell.
@@ -108,7 +139,10 @@ func posixOrCmdCommand(h Host, s slot) string {
 		return posixCommand(h, s)
 	}
 	call := joinWords(`"`+h.programPath(s.program())+`"`, s.arguments())
-	if s.guards() {
+	switch {
+	case s.role == noticeRole: // which cannot be written for both shells
+		return ""
+	case s.guards():
 		return call + " || exit 2"
 	}
 	return call + " || exit 0"

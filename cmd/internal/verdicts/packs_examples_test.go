@@ -3,6 +3,7 @@ package verdicts
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"rmguard/shells"
 	"rmguard/shells/analyze"
 	"rmguard/shells/paths"
+	"rmguard/shells/prefilter"
 	"rmguard/testdata/testkit"
 )
 
@@ -43,7 +45,7 @@ func TestPacksRefuseTheirExamples(t *testing.T) {
 					t.Errorf("not refused by this rule: %s", wrapped)
 				}
 			}
-			if prefilter := (analyze.Prefilter{Watch: plan.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
+			if prefilter := (prefilter.Prefilter{Watch: plan.IsWatched}); !prefilter.MayHaveEffect(command, shells.Bash) {
 				t.Errorf("the prefilter passes %s", command)
 			}
 			if !reachesPacks(command) {
@@ -67,6 +69,18 @@ func TestPacksPassTheirExamplesAndAlternatives(t *testing.T) {
 		for _, command := range commands {
 			if refused := refusalWithPacks("all", command); refused != nil {
 				t.Errorf("%s\n%s", command, refused.Reason(""))
+			}
+		}
+	})
+}
+
+// Advice cannot know what the command has named, and an agent would take an example's name for the real one.
+func TestPacksAdviceNamesNothingOfItsExamples(t *testing.T) {
+	madeUp := regexp.MustCompile(`\b(shop|orders|users|notes|sessions|events|products|media|photos|site|web|app\.\w+|tank|vg0|example)\b`)
+	eachBuiltinRule(t, func(t *testing.T, _ *packs.Pack, r *packs.Rule) {
+		for i, part := range strings.Split(r.Instead, "`") {
+			if i%2 == 1 && madeUp.MatchString(part) {
+				t.Errorf("write a placeholder in capitals for the name in %s", part)
 			}
 		}
 	})
