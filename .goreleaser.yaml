@@ -74,6 +74,25 @@ archives:
       - {src: README.md, info: *plain}
       - {src: bin/stage/npm/package.json, strip_parent: true, info: *plain}
       - {src: scripts/npm/rmguard.js, strip_parent: true, info: *executable}
+  # A marketplace for Claude Code, with one plugin for every platform, so that synced settings hold on each.
+  - id: claude-plugin
+    meta: true
+    name_template: rmguard_v{{ .Version }}_claude-plugin
+    formats: [zip]
+    files:
+      - {src: bin/stage/plugin/marketplace.json, dst: .claude-plugin, <<: &text {strip_parent: true, info: *plain}}
+      - {src: bin/stage/plugin/.gitattributes, <<: *text}
+      - {src: bin/stage/plugin/plugin.json, dst: plugin/.claude-plugin, <<: *text}
+      - {src: scripts/plugin/hooks.json, dst: plugin/hooks, <<: *text}
+      - {src: cmd/internal/agents/skill/SKILL.md, dst: plugin/skills/rmguard, <<: *text}
+      - {src: LICENSE, dst: plugin, <<: *text}
+      - {src: bin/stage/THIRD_PARTY_LICENSES, dst: plugin, <<: *text}
+      - {src: bin/stage/plugin/bin/*, dst: plugin/bin, <<: &programs {strip_parent: true, info: *executable}}
+      - {src: dist/*_windows_amd64_*/*, dst: plugin/bin, <<: *programs}
+      - {src: dist/*_darwin_amd64_*/*, dst: plugin/programs/darwin_amd64, <<: *programs}
+      - {src: dist/*_darwin_arm64_*/*, dst: plugin/programs/darwin_arm64, <<: *programs}
+      - {src: dist/*_linux_amd64_*/*, dst: plugin/programs/linux_amd64, <<: *programs}
+      - {src: dist/*_linux_arm64_*/*, dst: plugin/programs/linux_arm64, <<: *programs}
 
 # No package has a script: each user runs `rmguard install`, which copies the programs.
 nfpms:

@@ -128,6 +128,9 @@ func TestNewerVersions(t *testing.T) {
 		newer.put(t, bin)
 		u.expect(u.command(u.installed("rmguard"), "doctor", "--fix"), 0, "No problems found.")
 		u.expectVersion(newer)
+		if runtime.GOOS != "windows" {
+			u.expect(u.command(filepath.Join(u.home, ".local", "state", "rmguard", "rmguard"), "--version"), 0, newer.version)
+		}
 	})
 
 	t.Run("npx's cache is not followed", func(t *testing.T) {

@@ -23,7 +23,7 @@ jobs:
       RELEASE_DOWNLOAD: ${{ contains(github.ref_name, '-') && format('{0}/{1}/releases/download/{2}', github.server_url, github.repository, github.ref_name) || '' }}
       GORELEASER_CURRENT_TAG: ${{ github.ref_name }}
       HAS_NPM_TOKEN: ${{ secrets.NPM_TOKEN != '' }}
-      HAS_TAP_TOKEN: ${{ secrets.HOMEBREW_TAP_TOKEN != '' }}
+      HAS_PACKAGES_TOKEN: ${{ secrets.PACKAGES_TOKEN != '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -64,13 +64,21 @@ jobs:
           for package in ./dist/npm-rmguard-[a-z]*.tgz ./dist/npm-rmguard-[0-9]*.tgz; do
             npm publish "$package" --access public --tag "$tag"
           done
-      - name: Publish to the Homebrew tap
-        if: env.HAS_TAP_TOKEN == 'true' && !contains(github.ref_name, '-')
+      - name: Publish to the Homebrew tap, and to the plugin's marketplace
+        if: env.HAS_PACKAGES_TOKEN == 'true' && !contains(github.ref_name, '-')
+        working-directory: ${{ runner.temp }}
         env:
-          GH_TOKEN: ${{ secrets.HOMEBREW_TAP_TOKEN }}
+          GH_TOKEN: ${{ secrets.PACKAGES_TOKEN }}
         run: |
-          formula=repos/$GITHUB_REPOSITORY_OWNER/homebrew-tap/contents/Formula/rmguard.rb
-          replaces=()
-          if last=$(gh api "$formula" --jq .sha); then replaces=(-f "sha=$last"); fi
-          gh api --method PUT "$formula" "${replaces[@]}" -f message="rmguard $GITHUB_REF_NAME" \
-            -f content="$(base64 -w0 dist/homebrew/Formula/rmguard.rb)"
+          gh auth setup-git
+          gh repo clone "$GITHUB_REPOSITORY_OWNER/homebrew-tap" tap -- --depth 1
+          cp -R "$GITHUB_WORKSPACE/dist/homebrew/Formula" tap
+          gh repo clone "$GITHUB_REPOSITORY-plugin" marketplace -- --depth 1
+          git -C marketplace rm -r --quiet --ignore-unmatch plugin
+          unzip -qo "$GITHUB_WORKSPACE"/dist/*_claude-plugin.zip -d marketplace
+          for repository in tap marketplace; do
+            git -C "$repository" add --all
+            git -C "$repository" -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
+              commit --message "rmguard $GITHUB_REF_NAME"
+            git -C "$repository" push origin HEAD
+          done

@@ -13,6 +13,7 @@ import (
 
 	"rmguard/cmd/internal/host"
 	_ "rmguard/cmd/internal/roomystack"
+	"rmguard/cmd/internal/twin"
 	"rmguard/hook"
 )
 
@@ -22,13 +23,22 @@ var guard hook.Hook
 var (
 	answered atomic.Bool
 	deadline time.Time
+	input    twin.Reader
 )
 
 func main() {
 	deadline = time.Now().Add(hook.Deadline)
-	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, startTimer
+	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, beforeAnalysis
 	guard.SetArguments(os.Args[1:])
-	answer(guard.Run(standardInput()))
+	input.From = standardInput()
+	answer(guard.Run(&input))
+}
+
+func beforeAnalysis() {
+	startTimer()
+	if twin.IsHandled(guard.Machine, input.Key) {
+		answer(hook.Reply{})
+	}
 }
 
 func giveUp() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) }

@@ -45,7 +45,7 @@ func (c doctorCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	report := doctor.Examine(h, host.Machine(), chosen)
+	report := doctor.Examine(h, host.Machine(), chosen).WithPackages(h, true)
 	if names, worthwhile := report.Repairs(); c.Fix && worthwhile {
 		c.repair(*a, h, installCommand{Agents: names})
 		if names, broken := report.BrokenShims(); broken {
@@ -53,7 +53,7 @@ func (c doctorCommand) Run(a *app) error {
 		}
 		// Last, since it may replace the program that is running.
 		printFailure(a.err, "upgrade", agents.TakeUpgrade(h.Dir))
-		report = doctor.Examine(h, host.Machine(), chosen)
+		report = doctor.Examine(h, host.Machine(), chosen).WithPackages(h, true)
 	}
 	if c.JSON {
 		err = term.WriteJSON(a.out, report)

@@ -67,7 +67,7 @@ func (r *release) number() string { return r.Version[1:] }
 
 func (r *release) write() error {
 	files := r.npmManifests()
-	for _, part := range []func() ([]file, error){r.installScripts, r.notices} {
+	for _, part := range []func() ([]file, error){r.installScripts, r.plugin, r.notices} {
 		more, err := part()
 		if err != nil {
 			return err

@@ -74,11 +74,21 @@ func installBinaries(dir, cli, version string) error {
 		}
 		m.Binaries[name] = digest(sources[i].Text)
 	}
+	refreshSpare(dir, m)
 	if !inPlace {
 		m.Package, m.PackageStamp = managed, stamp
 	}
 	m.Release, m.OwnsFolder = version, m.OwnsFolder || len(present) == 0
 	return m.write(dir)
+}
+
+// refreshSpare keeps the spare programs from bringing back an older release. The guard works without them.
+func refreshSpare(dir string, m manifest) {
+	h := Host{OS: runtime.GOOS, Home: filepath.Dir(dir), Dir: dir}
+	if _, kept := m.Files[h.spare(cliName)]; kept {
+		_ = linkOrCopy(h.installedHook(), h.spare(hookName))
+		_ = linkOrCopy(h.installed(cliName), h.spare(cliName))
+	}
 }
 
 func replaceProgram(path, content string) error {

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"rmguard/cmd/internal/release"
+	releases "rmguard/cmd/internal/release"
 )
 
 // Agents run copies of a package's programs, and never links to them, so that removing the package blocks nothing.
@@ -23,7 +23,7 @@ const packagePatience = 10 * time.Second
 // packageAt returns the lasting folder of the package whose programs are in a folder, and a text that changes when they
 // do. Both are "" if no manager keeps them.
 func packageAt(folder string) (lasting, stamp string) {
-	manager, managed := release.ManagerOf(folder)
+	manager, managed := releases.ManagerOf(folder)
 	if !managed {
 		return "", ""
 	}
@@ -39,16 +39,16 @@ func packageAt(folder string) (lasting, stamp string) {
 
 // Manager returns the package manager that the installed programs came from, while it still has them. With nothing
 // installed, it returns that of the running program.
-func Manager(rmguardDir string) (release.Manager, bool) {
+func Manager(rmguardDir string) (releases.Manager, bool) {
 	m, _ := readManifest(rmguardDir)
 	if len(m.Binaries) == 0 {
 		self, _ := os.Executable()
-		return release.ManagerOf(filepath.Dir(resolved(self)))
+		return releases.ManagerOf(filepath.Dir(resolved(self)))
 	}
 	if m.Package == "" {
-		return release.Manager{}, false
+		return releases.Manager{}, false
 	}
-	return release.ManagerOf(m.Package)
+	return releases.ManagerOf(m.Package)
 }
 
 // changedPackage returns the version of a package that is there, and may differ from what was copied. Otherwise it returns "".
@@ -65,7 +65,7 @@ func (m manifest) changedPackage() (version string, err error) {
 	hook := exec.CommandContext(deadline, filepath.Join(m.Package, binaryNames()[0]))
 	hook.Stdin = strings.NewReader(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"true"}}`)
 	if err = hook.Run(); err == nil {
-		version, err = release.VersionIn(deadline, m.Package)
+		version, err = releases.VersionIn(deadline, m.Package)
 	}
 	if err != nil {
 		return "", fmt.Errorf("the programs in %s do not run: %w", m.Package, err)
@@ -98,8 +98,8 @@ func CheckUpgrade(rmguardDir string) []Finding {
 		return pending(m.Package+" has", offered, "rmguard doctor --fix", true)
 	case offered != "" && offered != m.Release:
 		return pending(m.Package+" has gone back to", offered, "to go back too, run install with the rmguard there", false)
-	case semver.IsValid(m.Release) && semver.Compare(release.Version, m.Release) > 0:
-		return pending("this is", release.Version, "rmguard install", true)
+	case semver.IsValid(m.Release) && semver.Compare(releases.Version, m.Release) > 0:
+		return pending("this is", releases.Version, "rmguard install", true)
 	}
 	return nil
 }

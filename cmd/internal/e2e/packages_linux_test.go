@@ -60,10 +60,13 @@ func TestEachPackageEndsInAGuardedClient(t *testing.T) {
 	if !testkit.Inside() {
 		t.Parallel()
 		testkit.Need(t, "dpkg")
+		testkit.Need(t, "unzip")
 		built = releasetest.Build(t)
 	}
 	number := strings.TrimPrefix(releasetest.Version, "v")
 	launcher, programs := dist+"/npm-rmguard-"+number+".tgz", dist+"/npm-rmguard-linux-"+runtime.GOARCH+"-"+number+".tgz"
+
+	fromRelease(t, built, "plugin", testThePlugin)
 
 	fromRelease(t, built, "archive", func(t *testing.T) {
 		run(t, 0, "tar", "-C", "/tmp", "-xzf", releaseName+".tar.gz")

@@ -29,6 +29,10 @@ func ManagerOf(folder string) (Manager, bool) {
 	if prefix, _, found := strings.Cut(path, "/apps/rmguard/"); found && exists(prefix, "shims") {
 		return Manager{"Scoop", "run: scoop update rmguard", filepath.Join(prefix, "apps", "rmguard", "current")}, true
 	}
+	// The plugin's folder changes with its version, so it has none to follow.
+	if exists(real, "..", ".claude-plugin") || exists(real, "..", "..", ".claude-plugin") {
+		return Manager{Name: "Claude Code's plugin", Upgrade: "run: claude plugin update rmguard"}, true
+	}
 	if prefix, _, found := strings.Cut(path, "/node_modules/"); found {
 		if !strings.Contains(path, "/node_modules/@rmguard/") || !isGlobal(prefix) {
 			return Manager{}, false

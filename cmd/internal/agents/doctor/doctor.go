@@ -65,7 +65,6 @@ func Examine(h agents.Host, m paths.Machine, chosen []*agents.Agent) Report {
 		}
 	}
 	r.Findings = append(r.Findings, agents.CheckBinaries(h.Dir)...)
-	r.Findings = append(r.Findings, agents.CheckUpgrade(h.Dir)...)
 	if err := packs.Load(settings.Packs, filepath.Join(h.Dir, "packs")).Check(); err != nil {
 		for line := range strings.Lines(err.Error()) {
 			r.add("bad-pack", agents.Problem, strings.TrimSpace(line), "correct the pack, or the list of packs in the config")
