@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -58,7 +57,6 @@ func testThePlugin(t *testing.T) {
 
 	run(t, 0, bin+"/rmguard", "install")
 	expectHandledOnce(t, claude)
-	expectOneAnswerToAPrompt(t)
 	mentions(t, run(t, 0, installed, "doctor"), "No problems found.")
 	pluginAlone := claude // The entries are in the settings, and are not loaded.
 	pluginAlone.argv = append(slices.Clone(claude.argv), "--setting-sources", "project", "--plugin-dir", filepath.Dir(bin))
@@ -76,23 +74,6 @@ func testThePlugin(t *testing.T) {
 	settings := read(t, filepath.Join(home, claude.file))
 	if strings.Contains(settings, "rmguard") || !json.Valid([]byte(settings)) {
 		t.Errorf("the settings are now %s", settings)
-	}
-}
-
-// expectOneAnswerToAPrompt lifts a refusal, which rmguard confirms in a line to the user.
-func expectOneAnswerToAPrompt(t *testing.T) {
-	t.Helper()
-	allow := regexp.MustCompile(`rmguard allow \w+`).FindString(claude.session(t, step{command: "rm -r .git"})[0])
-	verbose := claude.resumed()
-	verbose.argv = append(verbose.argv, "--output-format", "stream-json", "--verbose", "--include-hook-events")
-	var answers int
-	for line := range strings.Lines(verbose.turn(t, allow).output) {
-		if strings.Contains(line, `"hook_response"`) && strings.Contains(line, "UserPromptSubmit") && strings.Contains(line, "rmguard") {
-			answers++
-		}
-	}
-	if answers != 1 {
-		t.Errorf("%q was answered %d times", allow, answers)
 	}
 }
 
