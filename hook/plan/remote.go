@@ -67,5 +67,5 @@ func (remote) KnownFolders() (folders []paths.Folder) {
 		/var/lib/clickhouse /var/lib/rabbitmq /var/lib/docker /var/lib/docker/volumes /var/backups`) {
 		folders = append(folders, paths.Folder{Path: path, Role: paths.System})
 	}
-	return folders
+	return append(folders, paths.Folder{Path: "/Users", Role: paths.Homes}) // the machine may be a Mac
 }

@@ -50,9 +50,11 @@ func codeRunners(name string) eval.Command {
 	case "git", "hub":
 		return acting(gittool.Git)
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
-		return eval.Command{Kind: eval.Acts, Run: runners.Docker, Needs: runners.IsRunOrExec}
+		return eval.Command{Kind: eval.Acts, Run: runners.Docker, Needs: runners.StartsCommand}
 	case "kubectl", "oc":
-		return eval.Command{Kind: eval.Acts, Run: runners.Kubectl, Needs: runners.IsRunOrExec}
+		return eval.Command{Kind: eval.Acts, Run: runners.Kubectl, Needs: runners.StartsCommand}
+	case "heroku":
+		return eval.Command{Kind: eval.Acts, Run: runners.Heroku, Needs: runners.StartsCommand}
 	case "chroot":
 		return acting(runners.Chroot)
 	case "ssh":

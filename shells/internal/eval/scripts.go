@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"rmguard/shells"
 	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/sym"
@@ -22,6 +24,9 @@ func (e *Evaluator) RunFile(dialect shells.Dialect, name sym.Text, s *flow.State
 	if name.Is("/dev/stdin") || name.Is("-") {
 		return e.RunInput(dialect, s), true
 	}
+	if name.IsMany() {
+		return e.runEachFile(dialect, name, s), false
+	}
 	code, onDisk, found := e.ReadFile(s, name)
 	switch {
 	case !found:
@@ -30,6 +35,21 @@ func (e *Evaluator) RunFile(dialect shells.Dialect, name sym.Text, s *flow.State
 		return e.RunText(dialect, code, s), true
 	}
 	return e.FromDisk(onDisk, 0, s, func() flow.Outcome { return e.runSource(dialect, code.Lead(), s) })
+}
+
+// maxFilesRun bounds the scripts that are read for one wildcard.
+const maxFilesRun = 50
+
+// runEachFile is for a loop over a wildcard, whose variable stands for all of the matches.
+func (e *Evaluator) runEachFile(dialect shells.Dialect, wildcard sym.Text, s *flow.State) flow.Outcome {
+	files, _ := e.Matches(s, wildcard, maxFilesRun)
+	for _, file := range slices.DeleteFunc(files, sym.Text.IsMany) {
+		e.InChild(slices.Concat(sym.List{file}, s.Args.Members()), s, func(s *flow.State) flow.Outcome {
+			o, _ := e.RunFile(dialect, file, s)
+			return o
+		})
+	}
+	return UnknownProgram(e, Call{State: s})
 }
 
 // FromDisk runs code that was read from a file, starting at a line if it is only a part of the file. It has a budget

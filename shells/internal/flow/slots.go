@@ -23,6 +23,7 @@ const (
 	OptionLetter     Slot = "$(option letter)"     // how far getopts has come in a cluster of options
 	OptionsRead      Slot = "$(options read)"      // how many arguments getopts has found to be options
 	DeclaredOptions  Slot = "$(declared options)"  // what a program has told its parser of options
+	PasteBuffer      Slot = "$(paste buffer)"      // what tmux has been given to paste
 	RakeNamespace    Slot = "$(namespace)"         // the prefix of the tasks that are being declared
 )
 

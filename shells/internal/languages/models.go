@@ -54,8 +54,20 @@ func statementOf(x *eval.Expansion, method string, a Arguments) string {
 		return empty
 	case wordset.Has("delete del delete_all destroy_all", method) && len(a.At) == 0 && takesEveryRow(x, x.SourceOf(x.Span)):
 		return empty
+	case x.Dialect == shells.Ruby && wordset.Has("each find_each map", method) && destroysEach(x, x.SourceOf(x.Span)):
+		return empty
 	}
 	return ""
+}
+
+// destroysEach is true of User.find_each(&:destroy) and of [User, Order].each(&:delete_all).
+func destroysEach(x *eval.Expansion, source string) bool {
+	chain, method, _ := strings.Cut(strings.TrimSuffix(source, ")"), "(&:")
+	if wordset.Has("delete_all destroy_all", method) {
+		listsModels := strings.HasPrefix(chain, "[") && takesEveryRow(x, chain[1:])
+		return listsModels || strings.Contains(chain, ".descendants.")
+	}
+	return wordset.Has("delete destroy destroy!", method) && takesEveryRow(x, chain)
 }
 
 // takesEveryRow reports whether a chain of calls goes from a model to its last method with no filter between.

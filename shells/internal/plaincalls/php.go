@@ -61,6 +61,16 @@ func resultInPHP(function string, args []string) string {
 	switch {
 	case function == "sprintf":
 		return filled(args[0], args[1:])
+	case function == "array":
+		return strings.Join(args, listMark) + listMark
+	case wordset.Has("implode join", function) && len(args) == 2:
+		return strings.Join(members(args[1]), args[0])
+	case function == "array_map" && len(args) == 2 && args[0] == "escapeshellarg":
+		quoted := members(args[1])
+		for i := range quoted {
+			quoted[i] = shells.Bash.Quote(quoted[i])
+		}
+		return resultInPHP("array", quoted)
 	case function == "escapeshellarg":
 		return shells.Bash.Quote(args[0])
 	case function == "rtrim" && len(args) == 2:
@@ -73,6 +83,64 @@ func resultInPHP(function string, args []string) string {
 		return path.Clean(args[0] + strings.Repeat("/..", int(args[1][0]-'0')))
 	}
 	return ""
+}
+
+// listMark ends each member of an array, so that an array is a string like any other value.
+const listMark = "\x1f"
+
+func isList(value string) bool { return strings.Contains(value, listMark) }
+
+func members(list string) []string {
+	return strings.Split(strings.TrimSuffix(list, listMark), listMark)
+}
+
+// list reads an array past its closing bracket.
+func (r *reader) list(depth int) (list string) {
+	for r.skipBlanks(); !r.Take("]"); r.skipBlanks() {
+		if depth == maxDepth || len(list) > maxLength {
+			return ""
+		}
+		member := r.expression(depth + 1)
+		if member == "" || !r.takeSeparator("]") {
+			return ""
+		}
+		list += member + listMark
+	}
+	return list
+}
+
+func (r *reader) takeSeparator(closing string) bool { return r.Take(",") || r.Sees(closing) }
+
+func (r *reader) define() {
+	name := r.expression(0)
+	if !r.Take(",") {
+		return
+	}
+	if value := r.expression(0); r.Sees(")") {
+		r.variables[name] = variable{value, r.blocks}
+	}
+}
+
+// callsInLoop returns the calls that the body of a foreach makes for each member of an array that is known.
+func (r *reader) callsInLoop() (calls []Call) {
+	list := r.expression(0)
+	if !isList(list) || !r.Take("as") {
+		return nil
+	}
+	r.skipBlanks()
+	name := r.name()
+	if !r.Take(")") {
+		return nil
+	}
+	r.skipBlanks()
+	body, _, _ := strings.Cut(r.Rest(), ";")
+	if r.Take("{") {
+		body = r.block()
+	}
+	for _, member := range members(list) {
+		calls = append(calls, r.callsWith(body, map[string]variable{name: {value: member}})...)
+	}
+	return calls
 }
 
 func filled(format string, args []string) string {
@@ -133,19 +201,25 @@ func (r *reader) block() string {
 
 // callsInside returns the calls that a function makes when it is given the arguments that come next.
 func (r *reader) callsInside(f function) []Call {
+	given := map[string]variable{}
+	for _, parameter := range f.parameters {
+		value := r.expression(0)
+		if !r.takeSeparator(")") {
+			value = ""
+		}
+		given[parameter] = variable{value: value}
+	}
+	return r.callsWith(f.body, given)
+}
+
+func (r *reader) callsWith(body string, given map[string]variable) []Call {
 	*r.expansions++
 	if *r.expansions > maxExpansions {
 		return nil
 	}
 	inner := *r
-	inner.Cursor = syntax.Cursor{Src: f.body}
+	inner.Cursor = syntax.Cursor{Src: body}
 	inner.variables = maps.Clone(r.variables)
-	for _, parameter := range f.parameters {
-		value := r.expression(0)
-		if !r.Take(",") && !r.Sees(")") {
-			value = ""
-		}
-		inner.variables[parameter] = variable{value: value}
-	}
+	maps.Copy(inner.variables, given)
 	return inner.calls()
 }

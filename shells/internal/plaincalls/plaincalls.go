@@ -109,15 +109,25 @@ func (r *reader) followBlocks() {
 // afterName reads a call or an assignment, and then goes back, since either may hold more calls.
 func (r *reader) afterName(name string) []Call {
 	defer func(start int) { r.Pos = start }(r.Pos)
+	if r.IsPHP {
+		r.skipBlanks()
+	}
 	if !r.Take("(") {
 		r.assignment(name)
+		return nil
+	}
+	if r.IsPHP && name == "foreach" {
+		return r.callsInLoop()
+	}
+	if r.IsPHP && name == "define" {
+		r.define()
 		return nil
 	}
 	if f, isDefined := r.functions[name]; isDefined {
 		return r.callsInside(f)
 	}
 	first := r.expression(0)
-	if first == "" || !r.At(",)") {
+	if first == "" || isList(first) || !r.At(",)") {
 		return nil
 	}
 	options, _, _ := strings.Cut(r.Src[r.Pos:min(r.Pos+maxLength, len(r.Src))], ")")
@@ -177,6 +187,9 @@ func (r *reader) term(depth int) string {
 	if r.IsPHP && syntax.IsDigit(r.Peek(0)) {
 		return r.While(syntax.IsDigit)
 	}
+	if r.IsPHP && r.Take("[") {
+		return r.list(depth)
+	}
 	name := r.name()
 	if !r.Take("(") {
 		return r.element(name)
@@ -187,7 +200,7 @@ func (r *reader) term(depth int) string {
 			return ""
 		}
 		arg := r.expression(depth + 1)
-		if arg == "" || !r.Take(",") && !r.Sees(")") {
+		if arg == "" || !r.takeSeparator(")") {
 			return ""
 		}
 		args = append(args, arg)

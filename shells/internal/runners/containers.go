@@ -14,8 +14,8 @@ import (
 	"rmguard/shells/internal/wordset"
 )
 
-// IsRunOrExec is true of the subcommands that start a command in a container.
-func IsRunOrExec(arg string) bool { return arg == "run" || arg == "exec" }
+// StartsCommand is true of the subcommands that start a command in a container.
+func StartsCommand(arg string) bool { return wordset.Has("run exec up", arg) }
 
 const dockerValued = "-v -e -w -u -p -m -l -h -a -c -H -f --volume --mount --env --env-file --workdir --user --publish " +
 	"--name --network --net --entrypoint --platform --memory --cpus --label --hostname --add-host " +
@@ -33,28 +33,40 @@ func Docker(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		project = getopt.Leading(project.Operands[1:], dockerValued)
 	}
 	args := project.Operands
-	if !IsRunOrExec(args.First().Lead()) {
+	verb := args.First().Lead()
+	if !StartsCommand(verb) {
 		return eval.UnknownProgram(e, c)
 	}
 	o := getopt.Leading(args[1:], dockerValued)
-	if len(o.Operands) == 0 {
-		return eval.UnknownProgram(e, c)
+	hasProject := isCompose && e.Container == nil
+	switch {
+	case len(o.Operands) == 0:
+	case verb == "up" && hasProject: // only the services that are named
+		for _, service := range getopt.Read(args[1:], "-t --timeout --scale --exit-code-from --pull").Operands {
+			runContainer(e, withService(e, c.State, project, getopt.Options{Operands: sym.List{service}}, "run"), c.State)
+		}
+	case hasProject:
+		runContainer(e, withService(e, c.State, project, o, verb), c.State)
+	case verb != "up":
+		runContainer(e, o, c.State)
 	}
-	if isCompose && e.Container == nil {
-		o = withService(e, c.State, project, o, args[0].Lead())
-	}
-	argv := slices.Concat(o.Values("--entrypoint"), o.Operands[1:])
+	return eval.UnknownProgram(e, c)
+}
+
+// runContainer is given the options of docker run, whose first operand is the image.
+func runContainer(e *eval.Evaluator, o getopt.Options, s *flow.State) {
+	isCleared := func(word sym.Text) bool { return len(word) == 0 }
+	argv := slices.Concat(slices.DeleteFunc(o.Values("--entrypoint"), isCleared), o.Operands[1:])
 	workdir, _ := o.Value("-w --workdir")
 	var env sym.List
 	for _, pair := range o.Values("-e --env") {
 		if !pair.Contains("=") {
-			pair = sym.Concat(pair, sym.Plain("="), e.Get(c.State, pair.Lead()).Members().First())
+			pair = sym.Concat(pair, sym.Plain("="), e.Get(s, pair.Lead()).Members().First())
 		}
 		env = append(env, pair)
 	}
-	inside := &track.Container{Mounts: mountsOf(e, c.State, o)}
-	runElsewhere(e, inside, workdir, c.State, func(s *flow.State) { e.RunWithPairs(slices.Concat(env, argv), s) })
-	return eval.UnknownProgram(e, c)
+	inside := &track.Container{Mounts: mountsOf(e, s, o)}
+	runElsewhere(e, inside, workdir, s, func(s *flow.State) { e.RunWithPairs(slices.Concat(env, argv), s) })
 }
 
 func mountsOf(e *eval.Evaluator, s *flow.State, o getopt.Options) (mounts []track.Mount) {
@@ -111,6 +123,22 @@ func Kubectl(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if i := c.Args.IndexOf("--"); i >= 0 && c.Args[:i].IndexOf("exec", "run") >= 0 {
 		runElsewhere(e, &track.Container{}, nil, c.State, func(s *flow.State) { e.RunArgv(c.Args[i+1:], s) })
 	}
+	return eval.UnknownProgram(e, c)
+}
+
+// Heroku runs a command beside the app, where only a pack can see it.
+func Heroku(e *eval.Evaluator, c eval.Call) flow.Outcome {
+	if !c.Args.First().Is("run") {
+		return eval.UnknownProgram(e, c)
+	}
+	command := getopt.Leading(c.Args[1:], "-a -r -e -s --app --remote --env --size --type").Operands
+	runElsewhere(e, &track.Container{}, nil, c.State, func(s *flow.State) {
+		if len(command) == 1 {
+			e.RunText(shells.Bash, command[0], s)
+		} else {
+			e.RunArgv(command, s)
+		}
+	})
 	return eval.UnknownProgram(e, c)
 }
 

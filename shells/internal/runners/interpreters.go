@@ -66,13 +66,17 @@ func runModule(e *eval.Evaluator, module string, c eval.Call) flow.Outcome {
 	return eval.UnknownProgram(e, c)
 }
 
+const nodeValued = "-e -p -r -C --eval --print --require --import --loader --experimental-loader --input-type --env-file " +
+	"--tsconfig --run --conditions --watch-path --test-reporter --test-reporter-destination --test-name-pattern " +
+	"--test-skip-pattern --test-concurrency --test-timeout --test-shard --test-isolation"
+
 // Node runs code, a script, a script of package.json or tests.
 func Node(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	args := c.Args
 	if args.First().Is("-pe") {
 		args = slices.Concat(sym.PlainList("-p"), args[1:])
 	}
-	o := getopt.Leading(args, "-e -p -r --eval --print --require --import --loader --input-type --env-file --tsconfig --run")
+	o := getopt.Leading(args, nodeValued)
 	if script, given := o.Value("--run"); given {
 		return e.Start(slices.Concat(sym.PlainList("npm", "run"), sym.List{script}, sym.PlainList("--"), o.Operands), c.State)
 	}

@@ -23,7 +23,7 @@ func Tmux(e *eval.Evaluator, c eval.Call) flow.Outcome {
 			end = len(words)
 		}
 		if end > 0 {
-			pane.runTmuxCommand(words[0].Lead(), getopt.Leading(words[1:end], "-s -n -t -c -x -y -e -F -N -p"))
+			pane.runTmuxCommand(words[0].Lead(), getopt.Leading(words[1:end], "-s -n -t -c -x -y -e -F -N -p -b"))
 		}
 		words = words[min(end+1, len(words)):]
 	}
@@ -57,6 +57,15 @@ func (t *terminal) runTmuxCommand(verb string, o getopt.Options) {
 	switch {
 	case wordset.Has("send-keys send", verb):
 		t.typeIn(typedBy(o))
+	case wordset.Has("set-buffer setb", verb):
+		t.s = t.s.Remember(flow.PasteBuffer, sym.One(o.Operands.First()))
+	case wordset.Has("load-buffer loadb", verb) && o.Operands.First().Is("-"):
+		t.s = t.s.Remember(flow.PasteBuffer, sym.One(codeOrInput(t.Evaluator, t.s, nil)))
+	case wordset.Has("load-buffer loadb", verb):
+		text, _, _ := t.ReadFile(t.s, o.Operands.First())
+		t.s = t.s.Remember(flow.PasteBuffer, sym.One(text))
+	case wordset.Has("paste-buffer pasteb", verb):
+		t.typeIn(t.s.Recall(flow.PasteBuffer).Members().First())
 	case wordset.Has(starting, verb):
 		inPane := t.s
 		for _, dir := range o.Values("-c") {

@@ -3,6 +3,7 @@ package runners
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rmguard/shells"
 	"rmguard/shells/internal/builtins"
@@ -49,6 +50,11 @@ func RunWrapped(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	if wordset.Has("uvx pipx dnx", c.Name) {
 		o.Operands = asProgram(o.Operands)
 	}
+	if wordset.Has("uv pdm pipx", c.Name) && isPythonScript(o) {
+		o.Operands = slices.Concat(sym.PlainList("python"), o.Operands)
+	} else if c.Name == "uv" && o.Has("-m --module") {
+		o.Operands = slices.Concat(sym.PlainList("python", "-m"), o.Operands)
+	}
 	if code, given := o.Value(row.Script); given {
 		return e.RunShellText(shells.Bash, code, nil, c.State)
 	}
@@ -62,6 +68,12 @@ func RunWrapped(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		runProjectScript(e, c.Name, o.Operands.First().Lead(), s)
 		return e.RunWithPairs(o.Operands, s)
 	})
+}
+
+// isPythonScript is true where a runner starts Python by itself: for a script, which needs no #! line, or for its input.
+func isPythonScript(o getopt.Options) bool {
+	first := o.Operands.First()
+	return strings.HasSuffix(first.String(), ".py") || first.Is("-") || o.Has("-s --script")
 }
 
 // afterSudo is the state that sudo gives its command: without what the caller has exported, and for a login in the
