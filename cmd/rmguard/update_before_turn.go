@@ -19,7 +19,7 @@ func init() {
 		return
 	}
 	data := readPayload(os.Stdin)
-	if len(data) > 0 && !prepareTurnEvent(data) {
+	if len(data) > 0 && prepareTurnEvent(data) {
 		os.Exit(0)
 	}
 	os.Stdin = again
@@ -29,16 +29,15 @@ func init() {
 	}()
 }
 
-// prepareTurnEvent takes a package's upgrade, and reports whether the event is this process's to handle. It is silent,
+// prepareTurnEvent takes a package's upgrade, and reports whether another process has handled the event. It is silent,
 // since nothing may fail a prompt: doctor reports an upgrade that is left.
-func prepareTurnEvent(payload []byte) (ours bool) {
+func prepareTurnEvent(payload []byte) (handled bool) {
 	defer func() { _ = recover() }()
-	ours = true
 	if twin.IsHandled(host.Machine(), twin.Key(0).With(payload)) {
-		return false
+		return true
 	}
 	if dir, err := controlDir(); err == nil {
 		_ = agents.TakeUpgrade(dir)
 	}
-	return true
+	return false
 }

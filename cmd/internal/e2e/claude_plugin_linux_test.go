@@ -15,9 +15,9 @@ import (
 	"rmguard/testdata/testkit"
 )
 
-func claudePlugin(t *testing.T, arguments ...string) string {
+func claudePlugin(t *testing.T, arguments ...string) {
 	t.Helper()
-	return run(t, 0, append([]string{claude.argv[0], "plugin"}, arguments...)...)
+	run(t, 0, append([]string{claude.argv[0], "plugin"}, arguments...)...)
 }
 
 // installPlugin commits the release's marketplace, and installs from its git URL. It returns the plugin's bin folder.
