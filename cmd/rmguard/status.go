@@ -31,7 +31,7 @@ func (c statusCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	report := doctor.Glance(h, host.Machine())
+	report := doctor.Glance(h, host.Machine()).WithPackages(h, false)
 	if c.JSON {
 		return term.WriteJSON(a.out, report)
 	}

@@ -12,8 +12,10 @@ import (
 	"runtime/debug"
 	"time"
 
+	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/twin"
 	"rmguard/hook/agent"
 	"rmguard/hook/payload"
 	"rmguard/hook/turns"
@@ -52,6 +54,12 @@ func answerBareEntry() bool {
 func answerEvent(name agent.Name, kind agent.EventKind, data []byte) {
 	defer func() { _ = recover() }()
 	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
+	if twin.IsHandled(host.Machine(), twin.Key(0).With(data)) {
+		return
+	}
+	if dir, err := controlDir(); err == nil {
+		_ = agents.TakeUpgrade(dir) // Nothing may fail a prompt. doctor reports an upgrade that is left.
+	}
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(checkpointMemory)
 	_, _ = os.Stdout.WriteString(turns.Handle(host.Machine(), string(name), string(kind), bytes.NewReader(data), os.Getwd))

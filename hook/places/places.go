@@ -26,6 +26,7 @@ type Map struct {
 	folders     []paths.Folder
 	agents      []string
 	hookFiles   []string
+	plugin      []string
 	workspaces  []string
 	// lenient holds the workspaces that are not protected places themselves, whose contents are the agent's to delete.
 	lenient  []string

@@ -47,6 +47,8 @@ func (j *judgement) removeFromGuard(v victim) {
 	switch {
 	case j.Places.InGuard(v.path):
 		j.refuse(rule.SelfProtection, v.path, j.harm(v, "in "+places.GuardFolder), leaveItToUser)
+	case j.Places.InPlugin(v.path):
+		j.refuse(rule.SelfProtection, v.path, j.harm(v, places.PluginPart), leaveItToUser)
 	case v.kind != paths.File && v.kind != paths.Link:
 	case j.keepsHookOn(v.path):
 		j.refuse(rule.SelfProtection, v.path, j.harm(v, "which keeps rmguard's hook on"), leaveItToUser)
@@ -63,6 +65,11 @@ func (j *judgement) removeAboveGuard(v victim) {
 	if guard := j.Places.Guard(); j.Places.Holds(v.path, guard) && j.Machine.Lstat(guard).Kind != paths.Absent {
 		j.refuse(rule.SelfProtection, v.path, j.harm(v, "which holds "+places.GuardFolder), leaveItToUser)
 	}
+	for _, part := range j.Places.PluginFiles() {
+		if j.Places.Holds(v.path, part) && (!v.emptied || j.empties(part)) {
+			j.refuse(rule.SelfProtection, v.path, j.harm(v, "which holds "+places.PluginPart), leaveItToUser)
+		}
+	}
 	for _, file := range j.Places.HookFiles() {
 		if j.Places.Holds(v.path, file) && (!v.emptied || j.empties(j.os.Parent(file))) && namesHook(j.settingsText(file)) {
 			j.refuse(rule.SelfProtection, v.path, j.harm(v, "which holds the settings that keep rmguard's hook on"), leaveItToUser)
@@ -73,6 +80,8 @@ func (j *judgement) removeAboveGuard(v victim) {
 func (j *judgement) writeToGuard(path string) {
 	if j.Places.InGuard(path) {
 		j.refuse(rule.SelfProtection, path, "would write to "+j.os.Native(path)+", in "+places.GuardFolder, leaveItToUser)
+	} else if j.Places.InPlugin(path) {
+		j.refuse(rule.SelfProtection, path, "would write to "+j.os.Native(path)+", "+places.PluginPart, leaveItToUser)
 	}
 }
 
@@ -114,7 +123,8 @@ func (j *judgement) switchesHookOff(path string) bool {
 	if strings.Contains(said, "disableallhooks") {
 		return true
 	}
-	speaksOfHook := strings.Contains(said, "rmguard") || strings.Contains(said, "hook") || strings.Contains(said, "tooluse")
+	speaksOfHook := strings.Contains(said, "rmguard") || strings.Contains(said, "hook") || strings.Contains(said, "tooluse") ||
+		strings.Contains(said, "enabledplugins")
 	return j.keepsHookOn(path) && (speaksOfHook || isOurs(j.os.Base(path)))
 }
 

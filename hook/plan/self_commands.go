@@ -33,6 +33,8 @@ func (j *judgement) runTowardGuard(call *shells.Invocation) {
 	case call.Elsewhere:
 	case call.Program == "rmguard":
 		j.runGuard(call)
+	case switchesPluginOff(call):
+		j.refuse(rule.SelfProtection, "", "would switch off rmguard's plugin, which only the user may do", leaveItToUser)
 	case givesConsent(call):
 		j.refuse(rule.SelfProtection, "", "would give the user's word in the user's place", "Ask the user, and wait for the answer.")
 	}

@@ -17,7 +17,8 @@ const (
 
 func namesHook(text string) bool {
 	takesTurns := strings.Contains(text, "rmguard") && strings.Contains(text, turnCommand)
-	return strings.Contains(text, hookProgram) || takesTurns || strings.Contains(text, bareTurnEntry)
+	return strings.Contains(text, hookProgram) || takesTurns || strings.Contains(text, bareTurnEntry) ||
+		strings.Contains(text, `"`+pluginMark)
 }
 
 // isOurs is true of a file that is rmguard's alone, as a plugin is.
@@ -57,6 +58,11 @@ func (f *hookFacts) note(key, value string) {
 	switch {
 	case strings.HasSuffix(key, "disableallhooks"):
 		if value == "false" {
+			return
+		}
+	case strings.Contains(key, ".enabledplugins."+pluginMark):
+		if value == "true" {
+			f.entries = append(f.entries, key)
 			return
 		}
 	case strings.Contains(key, "rmguard_"), strings.HasSuffix(key, "_safe_mode"), strings.HasSuffix(key, "_code_simple"):

@@ -49,6 +49,10 @@ func testThePlugin(t *testing.T) {
 	mentions(t, got.requests, "Gets back files and text")
 	mentions(t, read(t, project+"/notes.txt"), "the only copy")
 	mentions(t, got.told[2], "No problems found.")
+	mentions(t, run(t, 0, bin+"/rmguard", "status"), " protected\n")
+	for _, told := range claude.session(t, step{command: "rm " + bin + "/rmguard-hook"}, step{command: claude.argv[0] + " plugin disable rmguard"}) {
+		mentions(t, told, "[self-protection]")
+	}
 	mentions(t, run(t, 2, bin+"/rmguard", "update"), "claude plugin update")
 
 	claudePlugin(t, "disable", "rmguard")
