@@ -4,6 +4,7 @@ package jsonscan
 
 import (
 	"bytes"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -157,25 +158,38 @@ func (s *Scanner) digits() bool {
 func (s *Scanner) unescape() []byte {
 	text := s.data[s.pos:s.pos]
 	for s.pos < len(s.data) && s.data[s.pos] >= ' ' && !s.failed {
-		c := s.data[s.pos]
-		s.pos++
-		switch c {
+		rest := s.data[s.pos:]
+		switch rest[0] {
 		case '"':
+			s.pos++
 			return text[:len(text):len(text)]
 		case '\\':
+			s.pos++
 			text = utf8.AppendRune(text, s.escape())
 		default:
-			text = append(text, c)
+			n := literalLength(rest)
+			text = append(text, rest[:n]...)
+			s.pos += n
 		}
 	}
 	s.failed = true
 	return nil
 }
 
+func literalLength(data []byte) int {
+	for i, c := range data {
+		if c < ' ' || c == '"' || c == '\\' {
+			return i
+		}
+	}
+	return len(data)
+}
+
 func (s *Scanner) escape() rune {
 	const letters, meanings = `"\/bfnrt`, "\"\\/\b\f\n\r\t"
-	for i := range len(letters) {
-		if s.word(letters[i : i+1]) {
+	if s.pos < len(s.data) {
+		if i := strings.IndexByte(letters, s.data[s.pos]); i >= 0 {
+			s.pos++
 			return rune(meanings[i])
 		}
 	}

@@ -26,6 +26,14 @@ type cached struct {
 	hasMounts   bool
 	home        string
 	inHome      []Entry // once the home has been listed whole
+
+	workingFolder walkedFolder // the last from which a path was resolved
+}
+
+type walkedFolder struct {
+	path   string
+	info   Info
+	isReal bool // it exists, and no link leads to it
 }
 
 type linkTarget struct {
@@ -80,7 +88,14 @@ func (c *cached) isMissingFromHome(path string) bool {
 }
 
 // hasOneSpelling reports whether a name can differ from the stored one only by case: it is no short name or stream.
-func hasOneSpelling(name string) bool { return isASCII(name) && !strings.ContainsAny(name, "~:") }
+func hasOneSpelling(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c >= '~' || c == ':' {
+			return false
+		}
+	}
+	return true
+}
 
 // isBelowMissing looks up to the nearest folder that has been asked about.
 func (c *cached) isBelowMissing(path string) bool {
@@ -132,7 +147,10 @@ func (c *cached) countMiss(dir string) {
 
 // lacks is never sure of a name with a dot in front, since .zfs and .snapshot are left out of listings.
 func (f *folderNames) lacks(name string) bool {
-	return f != nil && f.lower != nil && name != "" && name[0] != '.' && hasOneSpelling(name) && !f.lower[strings.ToLower(name)]
+	if f == nil || f.lower == nil || name == "" || name[0] == '.' {
+		return false
+	}
+	return hasOneSpelling(name) && !f.lower[strings.ToLower(name)]
 }
 
 func (c *cached) Spelling(path string) string { return c.spellings.get(path, c.Machine.Spelling) }

@@ -30,12 +30,37 @@ func Resolve(m Machine, cwd, typed string, followLast bool) Resolved {
 	}
 	w.typed = typed
 	w.restart(typed, "", false)
+	w.skipWorkingFolder()
+	w.finish()
+	return w.result()
+}
+
+func (w *walk) finish() {
 	for w.more {
 		var name string
 		name, w.rest, w.more = strings.Cut(w.rest, "/")
 		w.step(name)
 	}
-	return w.result()
+}
+
+// skipWorkingFolder spares each of a long script's paths the walk down to the folder that they all start from.
+func (w *walk) skipWorkingFolder() {
+	c, isCached := w.m.(*cached)
+	below, isInside := strings.CutPrefix(w.typed, w.cwd)
+	if !isCached || !isInside || w.os == Windows || !strings.HasPrefix(below, "/") {
+		return
+	}
+	if c.workingFolder.path != w.cwd {
+		down := walk{m: w.m, os: w.os, cwd: w.cwd, followLast: true, typed: w.cwd}
+		down.restart(w.cwd, "", false)
+		down.finish()
+		isReal := down.at == w.cwd && down.links == 0 && down.beyond == "" && down.info.Kind == Dir
+		c.workingFolder = walkedFolder{path: w.cwd, info: down.info, isReal: isReal}
+	}
+	if c.workingFolder.isReal {
+		w.at, w.info = w.cwd, c.workingFolder.info
+		w.rest = below[1:]
+	}
 }
 
 type walk struct {

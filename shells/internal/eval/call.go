@@ -95,7 +95,7 @@ func (e *Evaluator) RunArgv(argv sym.List, s *flow.State) flow.Outcome {
 	}
 	c := Call{Name: name, Args: argv[1:], State: s}
 	e.noteCall(argv[0], c)
-	if e.Watch != nil && e.Watch(name) {
+	if e.isWatched(name) {
 		e.emitRun(c)
 	}
 	if printed := e.Handlers.Listed(e, c); printed != nil {
@@ -111,6 +111,18 @@ func (e *Evaluator) RunArgv(argv sym.List, s *flow.State) flow.Outcome {
 		return row.Run(e, c)
 	}
 	return UnknownProgram(e, c)
+}
+
+// isWatched remembers its last no, since a long script runs one program over and over.
+func (e *Evaluator) isWatched(program string) bool {
+	if e.Watch == nil || program == e.lastUnwatched {
+		return false
+	}
+	isWatched := e.Watch(program)
+	if !isWatched {
+		e.lastUnwatched = program
+	}
+	return isWatched
 }
 
 // ProgramName drops a program's folder and suffix, and its case, which macOS and Windows ignore.
@@ -239,7 +251,7 @@ func (e *Evaluator) RunWithPairs(argv sym.List, s *flow.State) flow.Outcome {
 
 // EmitIfWatched shows the caller a script or module as the program that it is, such as manage.py.
 func (e *Evaluator) EmitIfWatched(name string, args sym.List, s *flow.State) {
-	if e.Watch != nil && e.Watch(name) {
+	if e.isWatched(name) {
 		e.emitRun(Call{name, args, s})
 	}
 }

@@ -76,11 +76,22 @@ func (x *Expansion) fixedWord(word syntax.Word) (sym.Text, bool) {
 		return nil, false
 	}
 	l, ok := word.Parts[0].(*syntax.Literal)
-	needsExpansion := !ok || !l.Quoted && strings.ContainsAny(l.Text, "*?[{~(^")
+	needsExpansion := !ok || !l.Quoted && mayExpand(l.Text)
 	if needsExpansion {
 		return nil, false
 	}
 	return x.Decode(l.Text), true
+}
+
+// mayExpand is strings.ContainsAny without its set-up, which costs more than the search of a short word.
+func mayExpand(literal string) bool {
+	for i := range len(literal) {
+		switch literal[i] {
+		case '*', '?', '[', '{', '~', '(', '^':
+			return true
+		}
+	}
+	return false
 }
 
 // word expands one word. Outside POSIX shells a word that is one unquoted variable or result may be a list, and any

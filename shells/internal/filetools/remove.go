@@ -24,7 +24,9 @@ func Delete(e *eval.Evaluator, s *flow.State, t sym.Text, effect shells.Effect) 
 			s = e.Record(s, target.Path, flow.File{Unsure: len(targets) > 1 || effect.OnlyEmpty || target.Kind == paths.Link})
 		}
 	}
-	return e.RecordRemovedMatches(s, targets)
+	s = e.RecordRemovedMatches(s, targets)
+	e.Recycle(targets)
+	return s
 }
 
 // deleteMoved counts deleting something that the command has moved as deleting it where it was.

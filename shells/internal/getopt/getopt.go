@@ -62,9 +62,11 @@ func read(args sym.List, valued string, stopAtOperand bool) (o Options) {
 			o.Flags = slices.Grow(o.Flags, min(len(lead)-1, 4))
 			for n := 1; n < len(lead); n++ {
 				f := Flag{Name: shortOption(lead[n])}
-				required := wordset.Has(valued, f.Name)
-				if required || wordset.Has(valued, f.Name+"=") {
-					if f.Value, n = arg.After(n+1), len(lead); len(f.Value) == 0 && required {
+				required, isValued := takesValue(valued, f.Name)
+				if isValued {
+					f.Value = arg.After(n + 1)
+					n = len(lead)
+					if len(f.Value) == 0 && required {
 						f.Value = next()
 					}
 				}
@@ -73,6 +75,14 @@ func read(args sym.List, valued string, stopAtOperand bool) (o Options) {
 		}
 	}
 	return o
+}
+
+func takesValue(valued, short string) (required, isValued bool) {
+	if !strings.Contains(valued, short) {
+		return false, false
+	}
+	required = wordset.Has(valued, short)
+	return required, required || wordset.Has(valued, short+"=")
 }
 
 // shortOption spares the commonest options an allocation.

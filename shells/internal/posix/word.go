@@ -61,7 +61,7 @@ func (p *parser) word() syntax.Word {
 // plainText is the short way for a word with no quote, expansion or bracket, as most are.
 func (p *parser) plainText() (word syntax.Word, isPlain bool) {
 	start, end := p.Pos, p.Pos
-	for end < len(p.Src) && (p.Src[end] == '/' || isOrdinary(p.Src[end], false)) {
+	for source := p.Src; end < len(source) && isPlainByte(source[end]); {
 		end++
 	}
 	if end == start || end < len(p.Src) && strings.IndexByte(" \t\n;&|", p.Src[end]) < 0 {
@@ -74,6 +74,14 @@ func (p *parser) plainText() (word syntax.Word, isPlain bool) {
 	}{literal: syntax.Literal{Text: p.Src[start:end]}}
 	both.parts[0], p.Pos = &both.literal, end
 	return syntax.Word{Span: p.From(start), Parts: both.parts[:]}, true
+}
+
+// isPlainByte tests first for the bytes that most paths are made of, which lie side by side.
+func isPlainByte(c byte) bool {
+	if 'a' <= c && c <= 'z' || '-' <= c && c <= '9' {
+		return true
+	}
+	return isOrdinary(c, false)
 }
 
 func (p *parser) requiredWord() syntax.Word {

@@ -48,7 +48,10 @@ func (tr *Tracker) Encode(code sym.Text) string {
 
 // Decode puts back the pieces that encode has replaced.
 func (tr *Tracker) Decode(source string) (t sym.Text) {
-	for i := 0; len(tr.Embedded) > 0 && i < len(source); {
+	if len(tr.Embedded) == 0 {
+		return sym.Plain(source)
+	}
+	for i := 0; i < len(source); {
 		r, size := utf8.DecodeRuneInString(source[i:])
 		if n := int(r - firstPlaceholder); 0 <= n && n < len(tr.Embedded) {
 			t = append(t.With(sym.Piece{Text: source[:i]}), tr.Embedded[n])

@@ -40,8 +40,11 @@ func (tr *Tracker) Affect(s *flow.State, t sym.Text, effect shells.Effect, follo
 	for _, effect.Target = range targets {
 		tr.Emit(effect)
 	}
-	tr.affectNumbered(s, t, effect, follow)
-	tr.affectMadeUpNames(s, t, effect, follow)
+	isLiteral := len(t) == 1 && t[0].Kind == sym.Literal && t[0].Flags == 0
+	if !isLiteral {
+		tr.affectNumbered(s, t, effect, follow)
+		tr.affectMadeUpNames(s, t, effect, follow)
+	}
 	return targets
 }
 
@@ -71,8 +74,12 @@ func (tr *Tracker) affectNumbered(s *flow.State, t sym.Text, effect shells.Effec
 
 // Targets resolves a text from each folder that the command may be in.
 func (tr *Tracker) Targets(s *flow.State, t sym.Text, follow bool) []shells.Target {
-	f := targetFinder{Tracker: tr, s: s, follow: follow, host: tr.Container == nil}
+	f := targetFinder{Tracker: tr, s: s, follow: follow, host: tr.Container == nil, targets: tr.spareTargets}
+	tr.spareTargets = nil
 	f.add(t, shells.Target{})
+	if len(f.targets) == 0 {
+		return nil
+	}
 	for i := 0; s.Files != nil && i < len(f.targets); i++ {
 		if target := &f.targets[i]; strings.Contains(target.Path, nowhereKnown[:len("/{unknown}")]) {
 			const note = "it goes through a link whose target cannot be worked out"
@@ -81,6 +88,9 @@ func (tr *Tracker) Targets(s *flow.State, t sym.Text, follow bool) []shells.Targ
 	}
 	return f.targets
 }
+
+// Recycle takes back a list of targets that nothing refers to any more. Fresh memory is what a long script pays most for.
+func (tr *Tracker) Recycle(targets []shells.Target) { tr.spareTargets = targets[:0] }
 
 // targetFinder turns a text into targets. Its methods pass along a model target, with what is known so far of how the
 // command gets there.

@@ -49,6 +49,8 @@ type Tracker struct {
 	// listings are the searches that code has made, and walked the folders that a function goes through by recursion.
 	listings []*sym.Search
 	walked   []string
+
+	spareTargets []shells.Target // see Recycle
 }
 
 // Setting is where a step stands: in which text, in which pipe, and on which machine.

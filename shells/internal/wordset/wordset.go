@@ -2,15 +2,17 @@
 // building when the hook starts.
 package wordset
 
-import "strings"
-
 // Has reports whether a word is one of those in a space-separated set.
 func Has(set, word string) bool {
-	for set != "" {
-		var member string
-		if member, set, _ = strings.Cut(set, " "); member == word {
+	start := 0 // of the member that is being passed
+	for i := range len(set) {
+		if set[i] != ' ' {
+			continue
+		}
+		if set[start:i] == word {
 			return true
 		}
+		start = i + 1
 	}
-	return false
+	return start < len(set) && set[start:] == word
 }
