@@ -131,7 +131,7 @@ func (j *Judge) isRevision(c *command, operand string) bool {
 // checkoutOperands divides the operands of a checkout. named is false if it is given no paths.
 func (j *Judge) checkoutOperands(c *command) (revision string, names []string, named bool) {
 	names = c.Operands
-	startsWithRevision := len(names) > 0 && (c.Dashes > 0 || c.Dashes < 0 && (c.Has("b", "B", "orphan", "detach", "track") || j.isRevision(c, names[0])))
+	startsWithRevision := len(names) > 0 && j.startsWithRevision(c, names[0])
 	if startsWithRevision {
 		revision, names = names[0], names[1:]
 	}
@@ -187,4 +187,11 @@ func movedOver(c *command) files {
 		}
 	}
 	return c.repo.selected(c.earlier, c.pathspec(destinations), work)
+}
+
+func (j *Judge) startsWithRevision(c *command, first string) bool {
+	if c.Dashes >= 0 {
+		return c.Dashes > 0
+	}
+	return c.Has("b", "B", "orphan", "detach", "track") || j.isRevision(c, first)
 }

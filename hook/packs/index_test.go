@@ -45,16 +45,13 @@ func switchFunction(signature string, cases map[string][]string) string {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	packs := builtinPacks(t)
-	slices.SortStableFunc(packs, func(a, b *Pack) int { return strings.Compare(a.Group, b.Group) })
-	table := "\n| Group | Pack | Programs | Refuses | Rules |\n|---|---|---|---|---|\n"
-	for _, p := range packs {
-		names := slices.DeleteFunc(p.ProgramNames(), func(name string) bool { return strings.HasSuffix(name, ".sh") || strings.HasSuffix(name, ".bat") })
-		var ids []string
-		for _, r := range p.Rules {
-			ids = append(ids, "`"+r.ID+"`")
-		}
-		table += fmt.Sprintf("| %s | `%s` | %s | %s | %s |\n", p.Group, p.Name, strings.Join(names, ", "), p.Summary, strings.Join(ids, ", "))
+	groups := map[string][]string{}
+	for _, p := range builtinPacks(t) {
+		groups[p.Group] = append(groups[p.Group], "`"+p.Name+"`")
+	}
+	table := "\n| Group | Packs |\n|---|---|\n"
+	for _, group := range slices.Sorted(maps.Keys(groups)) {
+		table += "| " + group + " | " + strings.Join(groups[group], ", ") + " |\n"
 	}
 	testkit.GeneratedPart(t, "../../docs/reference/packs.md", table)
 }

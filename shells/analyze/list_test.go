@@ -86,7 +86,8 @@ func FuzzEmbeddedLanguages(f *testing.F) {
 			_, program, _ := strings.Cut(c.Command, "awk '")
 			f.Add(strings.TrimSuffix(program, "'"))
 		}
-		if c.Command == "just reset" || c.Command == "task fresh" || c.Command == "mise run reset" {
+		isComposeOrPHP := c.Family == "compose-bind-mount" || c.Family == "php-escapeshellarg"
+		if isComposeOrPHP || c.Command == "just reset" || c.Command == "task fresh" || c.Command == "mise run reset" {
 			for _, text := range c.Files {
 				f.Add(text)
 			}
@@ -96,12 +97,13 @@ func FuzzEmbeddedLanguages(f *testing.F) {
 	f.Add(`/x/!d; s/^\(.*\)$/rm "&"/gp; 1,3d`)
 	f.Fuzz(func(t *testing.T, source string) {
 		disk := testkit.MemoryWorld(paths.Linux)
-		for name := range strings.FieldsSeq("justfile Taskfile.yml mise.toml composer.json Rakefile a.bats test_a.py") {
+		for name := range strings.FieldsSeq("justfile Taskfile.yml mise.toml composer.json Rakefile a.bats test_a.py compose.yaml a.php") {
 			disk.Write("/tmp/p/"+name, source)
 		}
 		quoted := shells.Bash.Quote(source)
 		command := "du -a . | awk " + quoted + " | sh; du -a . | sed " + quoted + " | sh; " +
-			"just; just all x; task; task all; mise run all; composer reset; rake reset; bats a.bats; pytest test_a.py"
+			"just; just all x; task; task all; mise run all; composer reset; rake reset; bats a.bats; pytest test_a.py; " +
+			"docker compose run web; php a.php; rm $(echo ab/c | grep -oE " + quoted + ") $(echo ab/c | grep -P " + quoted + ")"
 		for _, effect := range Effects(Input{Machine: disk, Cwd: "/tmp/p", Command: command}) {
 			if path := effect.Target.Path; path != "" && effect.Kind != shells.Wipe && path[0] != '/' {
 				t.Fatalf("%q has the target %q", source, path)

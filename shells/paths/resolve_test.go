@@ -142,6 +142,11 @@ func FuzzResolve(f *testing.F) {
 			if !os.IsAbs(got) || strings.Contains(inside, "//") || strings.Contains("/"+inside, "/../") || !os.Within(got, os.Parent(got)) {
 				t.Fatalf("%q resolves to %q", typed, got)
 			}
+			for _, cwd := range []string{d.Home(), d.Home() + "/up", d.Home() + "/missing"} {
+				if cached, plain := paths.Resolve(paths.Cached(d), cwd, typed, false), paths.Resolve(d, cwd, typed, false); cached != plain {
+					t.Fatalf("%q from %s: %v with the cache, and %v without", typed, cwd, cached, plain)
+				}
+			}
 		}
 	})
 }

@@ -62,10 +62,20 @@ func (p *Prefilter) harmlessWindowsCommand(inPowerShell bool) bool {
 		if shape == quotedWord {
 			shape = expandingWord
 		}
+		p.mayWrite = p.mayWrite || maySplit(word)
 		if shape == unreadWord || !p.addWord(&call, word, shape) {
 			return false
 		}
 	}
+}
+
+// maySplit is true of a word with a blank and quotes inside it, which PowerShell 5.1 hands to a program as several.
+func maySplit(word string) bool {
+	if len(word) < 2 {
+		return false
+	}
+	inside := word[1 : len(word)-1]
+	return strings.Contains(inside, `"`) && strings.ContainsAny(inside, " \t")
 }
 
 // isShadowed reports whether a name is one of the shell's own on every system, and so starts no program.

@@ -54,6 +54,8 @@ func (p *Prefilter) word() (string, wordShape) {
 			shape = max(shape, p.skipPast("'", quotedWord))
 		case c == '(' || c == '<' || c == '>':
 			shape = unreadWord
+		case c == '~' && strings.HasPrefix(p.rest, "-"): // $OLDPWD
+			shape = max(shape, expandingWord)
 		case c == '*' || c == '?' || c == '[' || c == '~':
 			shape = max(shape, patternWord)
 		case c == '{' && !p.take("}"), c == '^':

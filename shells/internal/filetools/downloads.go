@@ -19,7 +19,7 @@ func Curl(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(withoutOutFile(e, c), curlValued)
 	files := o.Values("-o --output")
 	if o.Has("-O --remote-name --remote-name-all") {
-		files = append(files, remoteNames(e, o.Operands)...)
+		files = append(files, remoteNames(o.Operands)...)
 	}
 	dir, _ := o.Value("--output-dir")
 	for i, file := range files {
@@ -41,7 +41,7 @@ func Wget(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	case o.Has("-r -m --recursive --mirror"):
 		e.MayReplaceIn(c.State, track.OrDot(dir), nil)
 	case o.Has("-N --timestamping"):
-		for _, name := range remoteNames(e, o.Operands) {
+		for _, name := range remoteNames(o.Operands) {
 			files = append(files, e.JoinPath(sym.List{track.OrDot(dir), name}, false))
 		}
 	}
@@ -62,7 +62,7 @@ func withoutOutFile(e *eval.Evaluator, c eval.Call) sym.List {
 }
 
 // remoteNames returns the last name in the path of each URL.
-func remoteNames(e *eval.Evaluator, urls sym.List) (names sym.List) {
+func remoteNames(urls sym.List) (names sym.List) {
 	for _, url := range urls {
 		if parts := url.Split("?#")[0].Split("/"); len(parts) > 1 || url.Has(sym.Hole) {
 			names = append(names, parts[len(parts)-1].NotEmpty())

@@ -41,10 +41,11 @@ func isTestOfModels(x *eval.Expansion) bool {
 // statementOf returns the SQL that a method amounts to, or "" if it may spare some rows.
 func statementOf(x *eval.Expansion, method string, a Arguments) string {
 	const drop, empty = "DROP TABLE model", "DELETE FROM model"
+	truncates := wordset.Has("truncate_tables truncate drop_database recreate_database", method)
 	switch {
 	case wordset.Has("drop_all drop_table drop_tables droptable droptableifexists dropallschemas", method):
 		return drop
-	case wordset.Has("truncate_tables truncate drop_database recreate_database", method) && mentions(x.Evaluator, "activerecord", "applicationrecord"):
+	case truncates && mentions(x.Evaluator, "activerecord", "applicationrecord"):
 		return empty
 	case method == "sync" && a.option("force").IsTrue() && mentions(x.Evaluator, "sequelize"):
 		return drop

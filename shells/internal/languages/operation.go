@@ -151,7 +151,7 @@ func applied(x *eval.Expansion, op syntax.Operator, args []sym.Value) sym.Value 
 func textOperation(x *eval.Expansion, op syntax.Operator, left, right sym.Value) (v sym.Value) {
 	switch op {
 	case syntax.Add:
-		return add(x, left, right)
+		return add(left, right)
 	case syntax.Divide:
 		return sym.Combine([]sym.Value{left, right}, func(names sym.List) sym.Value { return sym.One(x.JoinPath(names, true)) })
 	case syntax.Format:
@@ -192,7 +192,7 @@ func array(x *eval.Expansion, items []syntax.Word) (v sym.Value) {
 }
 
 // add joins lists or texts. A sum of numbers is only some number, so that a counter ends no loop early.
-func add(x *eval.Expansion, left, right sym.Value) (v sym.Value) {
+func add(left, right sym.Value) (v sym.Value) {
 	for _, a := range left {
 		for _, b := range right {
 			_, errA := strconv.Atoi(a.First().Argument())

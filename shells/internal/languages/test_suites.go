@@ -80,7 +80,7 @@ func (t *suite) addSharedFixtures(s *flow.State) *flow.State {
 			t.Origin = flow.Origin{Dialect: shells.Python, Source: t.Encode(code), Script: onDisk}
 			tree, defined := inline.ParseWithDefinitions(t.Source, shells.Python)
 			t.add(defined, t.Origin)
-			s = cmp.Or(t.Settle(t.Evaluator.Run(tree, s)), s)
+			s = cmp.Or(t.Settle(t.Run(tree, s)), s)
 		}
 	}
 	t.Origin = outer
@@ -150,7 +150,7 @@ func (r *testRun) call(member *suiteMember) sym.Value {
 	if r.diskMocked {
 		return sym.Value{nil}
 	}
-	before := cmp.Or(withMocks(r.suite.Evaluator, r.x.State, m), r.x.State)
+	before := cmp.Or(withMocks(r.Evaluator, r.x.State, m), r.x.State)
 	r.x.State = before
 	result := call(&r.x, member.Function, a)
 	r.x.State = cmp.Or(r.x.State, before)

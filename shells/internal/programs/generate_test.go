@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/format"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,59 +48,23 @@ switch program {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	var list strings.Builder
+	table := "\n| Subject | Programs |\n|---|---|\n"
 	for _, group := range groups {
-		fmt.Fprintf(&list, "\n### %s\n\n| Command | Does | When | Unless | Checked |\n|---|---|---|---|---|\n", group.Title)
-		for _, row := range group.Rows {
-			checked := map[bool]string{true: "yes"}[row.Checked]
-			when := strings.Join(eachQuoted(strings.Fields(row.When)), " and ")
-			fmt.Fprintf(&list, "| %s | %s | %s | %s | %s |\n", quoted(row.Command), describe(row), when, quoted(row.Unless), checked)
+		table += "| " + group.Title + " | " + strings.Join(firstNames(group.Rows), ", ") + " |\n"
+	}
+	testkit.GeneratedPart(t, filepath.Join(testkit.Root(), "docs", "reference", "programs.md"), table)
+}
+
+// firstNames gives each program once, without its other names, and in bold if a row of it is checked.
+func firstNames(rows []Row) (names []string) {
+	for _, row := range rows {
+		name, _, _ := strings.Cut(row.Programs(), "|")
+		name = strings.ReplaceAll(name, "*", `\*`)
+		isChecked := func(other Row) bool { return other.Checked && other.Programs() == row.Programs() }
+		if slices.ContainsFunc(rows, isChecked) {
+			name = "**" + name + "**"
 		}
+		names = append(names, name)
 	}
-	testkit.GeneratedPart(t, filepath.Join(testkit.Root(), "docs", "reference", "programs.md"), list.String())
-}
-
-func quoted(text string) string {
-	if text == "" {
-		return ""
-	}
-	return "`" + strings.ReplaceAll(text, "|", `\|`) + "`"
-}
-
-func eachQuoted(words []string) (all []string) {
-	for _, word := range words {
-		all = append(all, quoted(word))
-	}
-	return all
-}
-
-func describe(row Row) string {
-	verbs := map[Action]string{
-		Removes: "removes", Empties: "empties", Mirrors: "mirrors onto", Sweeps: "deletes some files in", Cleans: "deletes untracked files in",
-		MovesAway: "moves away", Copies: "copies over", Writes: "writes", Fills: "may replace files in", Rewrites: "rewrites",
-		WipesDisk: "wipes the disk", DestroysVolume: "destroys the volume", PrintsCache: "prints a cache folder", PrintsPath: "prints",
-		ListsFiles: "lists some files in", RunsElsewhere: "runs on another machine",
-	}
-	operands := map[Operand]string{
-		First: "operand 1", Second: "operand 2", Last: "the last operand", Every: "the operands",
-		AllButFirst: "the operands after the first", AllButLast: "the operands before the last",
-	}
-	var variable string
-	if row.Path.Variable != "" {
-		variable = "$" + strings.ReplaceAll(row.Path.Variable, " ", "|$")
-	}
-	var places []string
-	for _, place := range []string{quoted(row.Path.Option), operands[row.Path.Operand], quoted(variable), quoted(row.Path.Default)} {
-		if place != "" {
-			places = append(places, place)
-		}
-	}
-	if row.Path.Input {
-		places = append(places, "the files that its input lists")
-	}
-	text := strings.TrimSpace(verbs[row.Does] + " " + strings.Join(places, ", else "))
-	if row.Path.InProject {
-		text += ", if that is below the working folder"
-	}
-	return text
+	return slices.Compact(names)
 }

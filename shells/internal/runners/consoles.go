@@ -57,7 +57,7 @@ func PHP(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		c.State = languages.RunPHP(e, c.State, codeOrInput(e, c.State, o.Values("-r")), words)
 	case e.BaseName(words[0]).Is("artisan"):
 		return FrameworkConsole(e, eval.Call{Name: "artisan", Args: words[1:], State: c.State})
-	case strings.HasSuffix(words[0].Lead(), ".php"):
+	case strings.HasSuffix(strings.ToLower(words[0].Lead()), ".php"):
 		c.State = languages.RunPHPFile(e, c.State, words[0], words[1:])
 	}
 	if c.State == nil {

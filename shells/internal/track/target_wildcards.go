@@ -173,7 +173,7 @@ func (f *targetFinder) leadsTo(prefix sym.Text, s *sym.Search) bool {
 	if len(folder) == 0 {
 		folder = sym.Plain(".")
 	}
-	places := f.Tracker.Targets(f.s, folder, s.Root.Kind != paths.Link)
+	places := f.Targets(f.s, folder, s.Root.Kind != paths.Link)
 	return slices.ContainsFunc(places, func(t shells.Target) bool { return t.Path == s.Root.Path })
 }
 

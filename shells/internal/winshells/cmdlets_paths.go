@@ -62,7 +62,7 @@ func setLocation(e *eval.Evaluator, c cmdletCall) (o flow.Outcome) {
 	case given.First().Is("-"):
 		dests = e.Get(c.s, "OLDPWD").Members()
 	case providerOf(given.First()) != "": // relative paths there name no files
-		s, elsewhere := e.MakeTemp(c.s, sym.Unknown(""), true)
+		s, elsewhere := e.NewTempFolder(c.s)
 		return e.Enter(s, elsewhere, false)
 	case len(dests) == 0:
 		o = flow.Success(c.s)

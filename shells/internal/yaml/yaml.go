@@ -116,7 +116,8 @@ func (r *reader) plainValue(rest string, indent int, inMap bool, depth int) *Nod
 		return r.block(indent+1, depth+1)
 	}
 	var more []string
-	for ; r.at < len(r.lines) && (strings.TrimSpace(r.lines[r.at]) == "" || indentOf(r.lines[r.at]) > indent); r.at++ {
+	belongs := func(line string) bool { return strings.TrimSpace(line) == "" || indentOf(line) > indent }
+	for ; r.at < len(r.lines) && belongs(r.lines[r.at]); r.at++ {
 		more = append(more, r.lines[r.at])
 	}
 	if rest[0] == '|' && len(more) > 0 {
@@ -175,7 +176,8 @@ func (f *flowReader) value(enders string) *Node {
 		n.Text = posix.Unescape(n.Text)
 	default:
 		start := f.Pos
-		for !f.AtEnd() && !f.At(enders) && (enders == "" || !f.Sees(": ")) {
+		endsKey := func() bool { return enders != "" && f.Sees(": ") }
+		for !f.AtEnd() && !f.At(enders) && !endsKey() {
 			f.Pos++
 		}
 		n.Text, _, _ = strings.Cut(f.Src[start:f.Pos], " #")
