@@ -62,8 +62,8 @@ func setLocation(e *eval.Evaluator, c cmdletCall) (o flow.Outcome) {
 	case given.First().Is("-"):
 		dests = e.Get(c.s, "OLDPWD").Members()
 	case providerOf(given.First()) != "": // relative paths there name no files
-		s, elsewhere := e.NewTempFolder(c.s)
-		return e.Enter(s, elsewhere, false)
+		elsewhere := sym.Concat(e.TempFolder(c.s), sym.Plain("/"), e.TempName())
+		return flow.Success(e.Enter(c.s, elsewhere, false).OK)
 	case len(dests) == 0:
 		o = flow.Success(c.s)
 		dests = e.Home(c.s).Members() // 5.1 stays, and 7 goes home
