@@ -16,10 +16,24 @@ require (
 	golang.org/x/term v0.48.0
 	golang.org/x/text v0.44.0
 	mvdan.cc/sh/v3 v3.14.1
-	pgregory.net/rapid v1.3.0
 )
 
-require github.com/twmb/murmur3 v1.2.2
+require (
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/charlievieth/strcase v0.0.6
+	github.com/charmbracelet/x/ansi v0.12.2
+	github.com/creack/pty v1.1.24
+	github.com/klauspost/compress v1.21.0
+	github.com/restic/chunker v0.5.0
+	github.com/twmb/murmur3 v1.2.2
+)
+
+require (
+	github.com/clipperhouse/displaywidth v0.11.0 // indirect
+	github.com/clipperhouse/uax29/v2 v2.7.0 // indirect
+	github.com/lucasb-eyer/go-colorful v1.5.0 // indirect
+	github.com/mattn/go-runewidth v0.0.34 // indirect
+)
 
 require (
 	golang.org/x/mod v0.42.0

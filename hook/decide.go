@@ -1,12 +1,9 @@
 package hook
 
 import (
-	"rmguard/hook/agent"
 	"rmguard/hook/plan"
 	"rmguard/hook/rule"
 )
-
-func (h *Hook) answer(action agent.Action) Reply { return h.carryOut(plan.Decide(h.Machine, action)) }
 
 // refuseInput refuses a payload from which no action could be read.
 func (h *Hook) refuseInput(refusal rule.Refusal) Reply {
@@ -21,14 +18,18 @@ func (h *Hook) carryOut(p *plan.Plan) Reply {
 	if p.Refused() == nil {
 		save.attempt()
 	}
+	var reply Reply
 	if p.Refused() == nil {
-		noteAppliedStashes(p)
-		return save.passed()
-	}
-	word := h.consult(p)
-	if !word.mayRun {
-		return word.reply("")
+		reply = save.passed()
+	} else {
+		word := h.consult(p)
+		if !word.mayRun {
+			return word.reply("")
+		}
+		reply = word.reply(save.salvage(word.asks))
 	}
 	noteAppliedStashes(p)
-	return word.reply(save.salvage(word.asks))
+	h.settled.Store(&reply)
+	h.begin(save)
+	return reply
 }

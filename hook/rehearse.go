@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rmguard/hook/consent"
+	"rmguard/hook/intake"
 	"rmguard/hook/loss"
 	"rmguard/hook/plan"
 	"rmguard/shells/paths"
@@ -13,7 +14,7 @@ import (
 // Rehearse is Check on the real machine, where it also tries the store and the files, and looks for the person's word.
 func Rehearse(m paths.Machine, request Request) Verdict {
 	p := plan.Decide(m, request.action())
-	verdict := rehearse(p, probedStage{unwritable: openStore(p).Writable()})
+	verdict := rehearse(p, probedStage{unwritable: intake.Writable(layoutOf(p.Machine), p.Settings().Limits.UndoReserveMiB)})
 	var objections []consent.Objection
 	for _, f := range p.Refusals() {
 		objections = append(objections, consent.Objection{Effect: f.Effect, Refusal: f.Refusal, Path: f.Path, Scope: f.Scope})

@@ -5,10 +5,12 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"rmguard/hook/agent"
 	"rmguard/hook/config"
+	"rmguard/hook/handover"
 	"rmguard/hook/packs"
 	"rmguard/hook/payload"
 	"rmguard/hook/plan"
@@ -36,12 +38,17 @@ type Hook struct {
 	Getwd func() (string, error)
 	// BeforeAnalysis, if set, is called when a command needs more than the prefilter.
 	BeforeAnalysis func()
+	// CLI, if set, makes the points around the calls that cannot be read.
+	CLI handover.Asker
 
 	entry     agent.Entry
 	misused   bool
 	prefilter prefilter.Prefilter
 	path      [256]byte
 	call      agent.Call
+	began     time.Time
+	// settled is the reply once only a point is left to make, which may neither fail nor refuse a call.
+	settled atomic.Pointer[Reply]
 }
 
 // SetArguments takes the hook's command line: --shell DIALECT, --ask, --watch and --agent NAME, in any order. After any
@@ -74,29 +81,41 @@ func (h *Hook) Run(stdin io.Reader) (reply Reply) {
 			reply = h.Fail(fmt.Sprint("made rmguard fail: ", problem))
 		}
 	}()
+	h.settled.Store(nil)
 	problem := h.call.Read(stdin, h.entry, h.payloadLimit)
 	dialect, named := shells.ParseDialect(h.Shell)
 	switch {
-	case h.call.After, h.call.Kind == agent.OpaqueTool, problem != "" && h.call.MustPass(h.Machine):
+	case problem != "" && h.call.MustPass(h.Machine):
 		return Reply(h.call.Silence())
 	case problem != "":
 		return h.refuseInput(h.unreadable(problem))
-	case h.misused || !named && h.Shell != "":
+	case (h.misused || !named && h.Shell != "") && !h.call.MustPass(h.Machine):
 		return h.refuseInput(badInput(badArguments))
 	case !named:
 		dialect = h.call.Family(h.Machine)
 	}
-	if h.call.Kind == agent.Harmless || h.call.Kind.RunsCommand() && h.isHarmless(h.call.Command, dialect) {
-		return Reply(h.caller().Pass())
+	class := h.classify(dialect)
+	if class == prefilter.OnlyReads {
+		return Reply(h.call.Silence())
 	}
+	h.began = time.Now()
 	if h.BeforeAnalysis != nil {
 		h.BeforeAnalysis()
+	}
+	if class == prefilter.LosesNothing {
+		h.settled.Store(new(Reply(h.call.Silence())))
 	}
 	action := h.call.Action(h.Machine, h.Getwd)
 	if named {
 		action.Dialect = dialect
 	}
-	return h.answer(action)
+	switch {
+	case h.call.After:
+		return h.end(action)
+	case class == prefilter.LosesNothing:
+		return h.carryOut(plan.Reaching(h.Machine, action))
+	}
+	return h.carryOut(h.decide(action))
 }
 
 // Linger is how long the process should stay after writing its reply, for the agent that it has answered.
@@ -105,18 +124,28 @@ func (h *Hook) Linger() time.Duration { return h.caller().Record().Linger }
 // caller is the agent that is to be answered.
 func (h *Hook) caller() agent.Name { return h.call.Agent() }
 
-// isHarmless runs the prefilter. It cannot know the programs of the user's own packs, so for a program that one could
+// classify runs the prefilter. It cannot know the programs of the user's own packs, so for a program that one could
 // be about, it also asks whether their folder exists.
-func (h *Hook) isHarmless(command string, dialect shells.Dialect) bool {
-	if len(command) > config.DefaultCommandKiB<<10 {
-		return false
+func (h *Hook) classify(dialect shells.Dialect) prefilter.Class {
+	command := h.call.Command
+	switch {
+	case h.call.Kind == agent.Harmless, h.call.Kind == agent.WatchTool && command == "":
+		return prefilter.OnlyReads
+	case h.call.Kind == agent.OpaqueTool:
+		return prefilter.LosesNothing
+	case !h.call.Kind.RunsCommand(), len(command) > config.DefaultCommandKiB<<10:
+		return prefilter.MayHaveEffect
 	}
 	h.prefilter.Watch, h.prefilter.WatchArgument = mayBeInPack, nil
-	if !h.prefilter.MayHaveEffect(command, dialect) {
-		return true
+	if class := h.prefilter.Classify(command, dialect); class != prefilter.MayHaveEffect {
+		return class
 	}
 	h.prefilter.Watch, h.prefilter.WatchArgument = isJudged, isJudgedWith
-	return !h.prefilter.MayHaveEffect(command, dialect) && !config.HasPacks(h.Machine, h.path[:0])
+	class := h.prefilter.Classify(command, dialect)
+	if class != prefilter.MayHaveEffect && !h.call.After && config.HasPacks(h.Machine, h.path[:0]) {
+		return prefilter.MayHaveEffect
+	}
+	return class
 }
 
 func isJudged(program string) bool { return plan.IsWatched(program) || agent.IsPatchProgram(program) }
@@ -160,6 +189,9 @@ func badInput(problem string) rule.Refusal {
 
 // Fail is the refusal for a fault of rmguard's own. It touches nothing, since the disk may be what is stuck.
 func (h *Hook) Fail(why string) Reply {
+	if reply := h.settled.Load(); reply != nil {
+		return *reply
+	}
 	if h.call.MustPass(h.Machine) {
 		return Reply(h.call.Silence())
 	}

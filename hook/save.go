@@ -6,10 +6,12 @@ import (
 	"syscall"
 	"time"
 
+	"rmguard/hook/event"
+	"rmguard/hook/intake"
 	"rmguard/hook/loss"
 	"rmguard/hook/places"
 	"rmguard/hook/plan"
-	"rmguard/hook/store"
+	"rmguard/hook/store/catalog"
 	"rmguard/shells/paths"
 )
 
@@ -35,14 +37,36 @@ type save struct {
 	failed     []loss.Gap
 	late       []loss.Gap // for the items from next on
 	unwritable error
+	// large are the folders and large files that the call writes without losing anything.
+	large []string
+	begun event.Event
 }
 
 func newSave(p *plan.Plan) *save { return &save{plan: p} }
 
+// isUnread reports whether the call gets a look at everything before and after it.
+func (s *save) isUnread() bool { return s.plan.Reach.Unread && s.plan.Settings().Checkpoints }
+
+func (s *save) call() event.Event {
+	if s.begun.ID == "" {
+		s.begun = callEvent(s.plan.Machine, &s.plan.Action)
+		s.begun.Unread = s.isUnread()
+		s.begun.Background = s.begun.Background || s.plan.Reach.Background
+	}
+	return s.begun
+}
+
+func (s *save) open() {
+	if s.stage == nil {
+		s.stage = beginNote(s.plan, s.call())
+	}
+}
+
 // attempt saves for a plan that passes. If something that had to be saved is not, the plan refuses, and nothing is committed.
 func (s *save) attempt() {
 	s.add(s.deadline())
-	if s.plan.RefuseUnsaved(s.gaps()); s.plan.Refused() == nil {
+	s.plan.RefuseUnsaved(s.gaps())
+	if s.plan.Refused() == nil {
 		s.commit()
 		s.plan.RefuseUnsaved(s.failed)
 	}
@@ -104,9 +128,7 @@ func (s *save) add(deadline time.Time) {
 	if s.late = nil; s.next == len(items) {
 		return
 	}
-	if s.stage == nil {
-		s.stage = realStage(s.plan)
-	}
+	s.open()
 	s.stage.SetDeadline(deadline)
 	var spareEnd time.Time
 	for spares := 0; s.next < len(items); s.next++ {
@@ -122,10 +144,10 @@ func (s *save) add(deadline time.Time) {
 		switch err := s.addItem(item); {
 		case err == nil:
 			s.kept = append(s.kept, item)
-		case errors.Is(err, store.ErrTooSlow):
+		case errors.Is(err, catalog.ErrTooSlow):
 			s.noteLate(items[s.next:])
 			return
-		case errors.Is(err, store.ErrUnwritable):
+		case errors.Is(err, catalog.ErrUnwritable):
 			s.noteUnwritable(item, err)
 		default:
 			gap := s.plan.Unreadable(item, err.Error())
@@ -142,36 +164,32 @@ func (s *save) isLocked(err error) bool {
 }
 
 func (s *save) addItem(item *loss.Item) error {
-	path := s.plan.Machine.OS().Native(item.Path)
 	if item.Of.Content != nil {
 		data, mode, err := item.Of.Content()
 		if err != nil {
 			return err
 		}
-		return s.stage.AddContent(path, mode, data)
+		return s.stage.AddContent(item.Path, mode, data)
 	}
-	if item.Worth != places.Precious {
-		return s.stage.Add(path, s.fateOf(item), store.ProbablyRegenerable)
-	}
-	return s.stage.Add(path, s.fateOf(item), store.Unique)
+	return s.stage.Add(item.Path, s.fateOf(item), intake.Traits{Probable: item.Worth != places.Precious, Stated: item.Of.Stated})
 }
 
-func (s *save) fateOf(item *loss.Item) store.Fate {
+func (s *save) fateOf(item *loss.Item) event.Fate {
 	switch mayLink := item.IsUnlinked() && !s.copies; {
 	case item.Of.Overwritten && mayLink:
-		return store.Replaced
+		return event.Replaced
 	case item.Of.Overwritten:
-		return store.Rewritten
+		return event.Rewritten
 	case mayLink:
-		return store.Deleted
+		return event.Deleted
 	}
-	return store.AtRisk
+	return event.AtRisk
 }
 
 func (s *save) noteLate(items []loss.Item) {
 	for i := range items {
 		item := &items[i]
-		gap := loss.Gap{Path: item.Of.Path, Why: "it takes too long", Of: item.Of, Needed: item.IsNeeded()}
+		gap := loss.Gap{Path: item.Of.Path, Why: "copying it takes longer than a hook may", Of: item.Of, Needed: item.IsNeeded()}
 		if item.Worth != places.Precious {
 			gap.Why = loss.SpareSkipped
 		}
@@ -195,15 +213,29 @@ func appendNew(gaps []loss.Gap, gap loss.Gap) []loss.Gap {
 
 func (s *save) gaps() []loss.Gap { return slices.Concat(s.failed, s.late, s.plan.Inventory().Gaps) }
 
+// commit also notes what the call writes without losing anything, which no verdict depends on.
 func (s *save) commit() {
-	if len(s.kept) == 0 && s.unwritable == nil { // a commit also prunes, which may make room
+	if !s.plan.Settings().Undo {
 		return
 	}
-	for _, gap := range s.missing() {
-		s.stage.NotSaved(s.plan.Machine.OS().Native(gap.Path), gap.Why)
+	var touched []string
+	touched, s.large = s.plan.Touches()
+	if len(s.kept)+len(touched) == 0 {
+		return
 	}
-	s.stage.SetDeadline(s.lastMoment().Add(timeToAnswer / 2))
-	if _, err := s.stage.Commit(); err != nil {
+	s.open()
+	s.stage.SetDeadline(s.lastMoment())
+	claims := slices.DeleteFunc(touched, func(path string) bool { return s.stage.Add(path, event.Touched, intake.Traits{}) != nil })
+	for _, item := range s.kept {
+		if item.Of.Path != "" && (len(claims) == 0 || claims[len(claims)-1] != item.Of.Path) {
+			claims = append(claims, item.Of.Path)
+		}
+	}
+	var unsaved []event.Unsaved
+	for _, gap := range s.missing() {
+		unsaved = append(unsaved, event.Unsaved{Path: gap.Path, Why: gap.Why})
+	}
+	if err := s.stage.Commit(claims, unsaved); err != nil {
 		for _, item := range s.kept {
 			s.noteUnwritable(item, err)
 		}

@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	"rmguard/hook/agent"
+	"rmguard/hook/event"
+	"rmguard/hook/intake"
 	"rmguard/hook/plan"
-	"rmguard/hook/store"
+	"rmguard/hook/store/catalog"
 	"rmguard/shells/paths"
 )
 
@@ -20,7 +22,7 @@ type faultyStage struct {
 	committed       bool
 }
 
-func (s *faultyStage) Add(path string, _ store.Fate, _ store.Worth) (err error) {
+func (s *faultyStage) Add(path string, _ event.Fate, _ intake.Traits) (err error) {
 	if name := path[len(path)-1:]; name == "b" && s.onAdd != nil {
 		err, s.onAdd = s.onAdd, nil
 	} else {
@@ -29,9 +31,9 @@ func (s *faultyStage) Add(path string, _ store.Fate, _ store.Worth) (err error) 
 	return err
 }
 
-func (s *faultyStage) Commit() (store.Saved, error) {
+func (s *faultyStage) Commit([]string, []event.Unsaved) error {
 	s.committed = s.onCommit == nil
-	return store.Saved{}, s.onCommit
+	return s.onCommit
 }
 
 func saveWith(t *testing.T, stage *faultyStage, system paths.OS, dir, command string) *save {
@@ -54,11 +56,11 @@ func TestAFailedSaveRefusesOnlyWhereThatHelps(t *testing.T) {
 		stage        faultyStage
 		refused      bool
 	}{
-		{paths.Linux, inside, "rm -r DIR", faultyStage{onAdd: store.ErrTooSlow}, true},
-		{paths.Linux, inside, "echo > DIR/b", faultyStage{onAdd: store.ErrTooSlow}, true},
-		{paths.Linux, probable, "rm -r DIR", faultyStage{onAdd: store.ErrTooSlow}, false},
-		{paths.Linux, inside, "rm -r DIR", faultyStage{onCommit: store.ErrUnwritable}, true},
-		{paths.Linux, inside, "echo > DIR/b", faultyStage{onCommit: store.ErrUnwritable}, false},
+		{paths.Linux, inside, "rm -r DIR", faultyStage{onAdd: catalog.ErrTooSlow}, true},
+		{paths.Linux, inside, "echo > DIR/b", faultyStage{onAdd: catalog.ErrTooSlow}, true},
+		{paths.Linux, probable, "rm -r DIR", faultyStage{onAdd: catalog.ErrTooSlow}, false},
+		{paths.Linux, inside, "rm -r DIR", faultyStage{onCommit: catalog.ErrUnwritable}, true},
+		{paths.Linux, inside, "echo > DIR/b", faultyStage{onCommit: catalog.ErrUnwritable}, false},
 		{paths.Linux, outside, "rm -r DIR", faultyStage{onAdd: fs.ErrPermission}, true},
 		{paths.Linux, outside, "rm DIR/b", faultyStage{onAdd: fs.ErrPermission}, false},
 		{paths.Linux, inside, "rm -r DIR", faultyStage{onAdd: fs.ErrPermission}, false},
@@ -72,7 +74,7 @@ func TestAFailedSaveRefusesOnlyWhereThatHelps(t *testing.T) {
 }
 
 func TestASaveThatWasTooSlowGoesOnOnceItsRefusalIsLifted(t *testing.T) {
-	stage := &faultyStage{onAdd: store.ErrTooSlow}
+	stage := &faultyStage{onAdd: catalog.ErrTooSlow}
 	s := saveWith(t, stage, paths.Linux, "lab", "rm DIR/a DIR/b")
 	if s.plan.Refused() == nil {
 		t.Fatal("not refused")

@@ -3,62 +3,85 @@ package hook
 import (
 	"fmt"
 	"io/fs"
+	"slices"
+	"strconv"
 	"time"
 
+	"rmguard/hook/agent"
 	"rmguard/hook/config"
+	"rmguard/hook/event"
+	"rmguard/hook/intake"
+	"rmguard/hook/journal"
 	"rmguard/hook/plan"
-	"rmguard/hook/store"
+	"rmguard/hook/store/catalog"
 	"rmguard/hook/turnstate"
+	"rmguard/shells/paths"
 )
 
-// stage is where a save puts things: the store, or a stand-in that writes nothing.
+// stage is where a save puts things: a note, or a stand-in that writes nothing.
 type stage interface {
 	SetDeadline(time.Time)
-	Add(path string, fate store.Fate, worth store.Worth) error
+	Add(path string, fate event.Fate, traits intake.Traits) error
 	AddContent(path string, mode fs.FileMode, data []byte) error
-	NotSaved(path, why string)
-	Commit() (store.Saved, error)
+	// Commit takes the paths that the call names, and the losses of which there is no copy.
+	Commit(claims []string, unsaved []event.Unsaved) error
+	// Copied is how many bytes it holds that the store lacks.
+	Copied() int64
 	Abort()
 }
 
-func openStore(p *plan.Plan) store.Store {
-	return store.Open(config.Dir(p.Machine), p.Settings().Limits)
+func layoutOf(m paths.Machine) catalog.Layout { return catalog.Layout(config.Dir(m)) }
+
+// callEvent describes a call. A subagent's belongs to the conversation whose turn started it.
+func callEvent(m paths.Machine, action *agent.Action) event.Event {
+	turn := turnstate.Session{Dir: config.Dir(m), ID: action.Session}.Turn()
+	e := event.Event{
+		ID: event.NewID(), Kind: event.Call, Time: time.Now().UnixNano(), Agent: string(action.Agent), Session: action.Session,
+		Turn: turn.ID, CallKey: action.CallID, Text: journal.Mask(action.Text(), event.MaxText), Cwd: action.Cwd, Background: action.Background,
+	}
+	if turn.Session != "" {
+		e.Session = turn.Session
+	}
+	if e.CallKey == "" {
+		e.CallKey = turnstate.FileName(strconv.Quote(action.Text()))
+	}
+	return e
 }
 
-func turnOf(p *plan.Plan) string {
-	return turnstate.Session{Dir: config.Dir(p.Machine), ID: p.Action.Session}.Turn().ID
+// note is the real stage.
+type note struct{ *intake.Writer }
+
+func (n note) SetDeadline(deadline time.Time) { n.Deadline = deadline }
+
+func (n note) Commit(claims []string, unsaved []event.Unsaved) error {
+	slices.Sort(claims)
+	n.Claims, n.Unsaved = slices.Compact(claims), unsaved
+	return n.Writer.Commit()
 }
 
-// realStage begins an entry in the store.
-func realStage(p *plan.Plan) stage {
-	action, native, dir := &p.Action, p.Machine.OS().Native, config.Dir(p.Machine)
-	if dir == "" {
-		return probedStage{unwritable: fmt.Errorf("%w: there is no home folder, and RMGUARD_HOME is not set", store.ErrUnwritable)}
+func beginNote(p *plan.Plan, call event.Event) stage {
+	layout := layoutOf(p.Machine)
+	if layout == "" {
+		return probedStage{unwritable: fmt.Errorf("%w: there is no home folder, and RMGUARD_HOME is not set", catalog.ErrUnwritable)}
 	}
-	meta := store.Meta{
-		Agent: string(action.Agent), Session: action.Session, CallID: action.CallID,
-		Command: action.Text(), Cwd: native(action.Cwd), Turn: turnOf(p),
+	begun := intake.Note{Event: call}
+	for _, root := range p.Places.Projects() {
+		begun.Workspaces = append(begun.Workspaces, event.WorkspaceAt(root))
 	}
-	if action.Command == "" {
-		meta.Tool = action.Tool
-	}
-	if workspaces := p.Places.Workspaces(); len(workspaces) > 0 {
-		meta.Workspace = native(workspaces[0])
-	}
-	return openStore(p).Stage(meta)
+	return note{intake.Begin(layout, p.Settings().Limits.UndoReserveMiB, begun)}
 }
 
 // assumedStage takes everything.
 type assumedStage struct{}
 
 func (assumedStage) SetDeadline(time.Time)                        {}
-func (assumedStage) Add(string, store.Fate, store.Worth) error    { return nil }
+func (assumedStage) Add(string, event.Fate, intake.Traits) error  { return nil }
 func (assumedStage) AddContent(string, fs.FileMode, []byte) error { return nil }
-func (assumedStage) NotSaved(string, string)                      {}
-func (assumedStage) Commit() (store.Saved, error)                 { return store.Saved{}, nil }
+func (assumedStage) Commit([]string, []event.Unsaved) error       { return nil }
+func (assumedStage) Copied() int64                                { return 0 }
 func (assumedStage) Abort()                                       {}
 
-// probedStage fails where the store would.
+// probedStage fails where a note would.
 type probedStage struct {
 	assumedStage
 	unwritable error
@@ -66,9 +89,9 @@ type probedStage struct {
 
 func (s probedStage) AddContent(string, fs.FileMode, []byte) error { return s.unwritable }
 
-func (s probedStage) Add(path string, fate store.Fate, _ store.Worth) error {
+func (s probedStage) Add(path string, fate event.Fate, _ intake.Traits) error {
 	if s.unwritable != nil {
 		return s.unwritable
 	}
-	return store.MayKeep(path, fate)
+	return intake.MayKeep(path, fate)
 }

@@ -45,15 +45,15 @@ func (s *save) heldBytes() (held int64) {
 func (s *save) report() []loss.Gap {
 	native, missing := s.plan.Machine.OS().Native, s.missing()
 	for i, gap := range missing[:min(len(missing), maxReported)] {
-		event := journal.Event{Kind: journal.NotSaved, Path: native(gap.Path), Reason: gap.Why, Turn: turnOf(s.plan)}
+		event := journal.Event{Kind: journal.NotSaved, Path: native(gap.Path), Reason: gap.Why, Turn: s.call().Turn}
 		if more := len(missing) - maxReported; more > 0 && i == maxReported-1 {
 			event.Reason += "; and " + strconv.Itoa(more) + " more"
 		}
 		logEvent(s.plan, event)
 	}
 	if held := s.heldBytes(); held >= largeDelete {
-		why := strconv.FormatInt(held/mebibyte, 10) + " MiB stay in use while the store keeps them; `rmguard undo --purge` frees them"
-		logEvent(s.plan, journal.Event{Kind: journal.StillHeld, Path: native(s.kept[0].Of.Path), Reason: why, Turn: turnOf(s.plan)})
+		why := strconv.FormatInt(held/mebibyte, 10) + " MiB stay in use while the store keeps them; `rmguard undo --purge " + s.call().ID + "` drops that copy"
+		logEvent(s.plan, journal.Event{Kind: journal.StillHeld, Path: native(s.kept[0].Of.Path), Reason: why, Code: s.call().ID, Turn: s.call().Turn})
 	}
 	return missing
 }

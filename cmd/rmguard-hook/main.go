@@ -15,6 +15,9 @@ import (
 	_ "rmguard/cmd/internal/roomystack"
 	"rmguard/cmd/internal/twin"
 	"rmguard/hook"
+	"rmguard/hook/config"
+	"rmguard/hook/handover"
+	"rmguard/hook/store/catalog"
 )
 
 // guard is static, so its buffer costs only the pages that a payload fills.
@@ -29,6 +32,7 @@ var (
 func main() {
 	deadline = time.Now().Add(hook.Deadline)
 	guard.Machine, guard.Getwd, guard.BeforeAnalysis = host.Machine(), os.Getwd, beforeAnalysis
+	guard.CLI = askCLI
 	guard.SetArguments(os.Args[1:])
 	input.From = standardInput()
 	answer(guard.Run(&input))
@@ -39,6 +43,10 @@ func beforeAnalysis() {
 	if twin.IsHandled(guard.Machine, input.Key) {
 		answer(hook.Reply{})
 	}
+}
+
+func askCLI(request handover.Request, deadline time.Time) handover.Answer {
+	return handover.Ask(catalog.Layout(config.Dir(guard.Machine)).Programs(), request, deadline)
 }
 
 func giveUp() { answer(guard.Fail("was not judged within " + hook.Deadline.String())) }

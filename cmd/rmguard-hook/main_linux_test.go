@@ -253,12 +253,11 @@ func TestManyHooksAtOnce(t *testing.T) {
 	}
 }
 
-// For a program that a user's own pack could be about, the pass asks the real disk whether there are any.
 func TestAPassAllocatesNothingOnTheRealMachine(t *testing.T) {
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("RMGUARD_HOME", "")
 	guard.Machine = host.Machine()
-	stdin := strings.NewReader(machine{app: "/tmp"}.payload("go test ./... && cargo build"))
+	stdin := strings.NewReader(machine{app: "/tmp"}.payload("rg -n TODO src | head -20 && git log --oneline -5"))
 	allocations := testing.AllocsPerRun(100, func() {
 		_, _ = stdin.Seek(0, io.SeekStart)
 		if reply := guard.Run(stdin); reply.Exit != 0 {

@@ -63,7 +63,7 @@ func shownFolder(canonical string) string {
 
 func showRefusal(a *app, r consent.Refusal) {
 	a.out.Printf("In %s, the agent asked to run:\n\n", shownFolder(r.Cwd))
-	showCommand(a, r.Command)
+	printRefused(a, r.Command)
 	if r.Why == "" { // an older rmguard stored only the command
 		a.out.Printf("\nThe verdict on it now: ")
 		printVerdict(a, hook.Check(host.Machine(), hook.Request{Command: r.Command, Dialect: r.Dialect, Cwd: r.Cwd, Workspace: r.Workspace}))
@@ -74,7 +74,7 @@ func showRefusal(a *app, r consent.Refusal) {
 	a.out.Printf("\n")
 }
 
-func showCommand(a *app, command string) {
+func printRefused(a *app, command string) {
 	for line := range strings.Lines(command) {
 		a.out.Printf("    %s\n", rule.Printable(strings.TrimSuffix(line, "\n")))
 	}
@@ -127,7 +127,7 @@ func listLasting(a *app, dir string) {
 			a.out.Printf("\n")
 		}
 		a.out.Printf("%s  in %s, since %s\n", r.Code(), shownFolder(r.Folder()), r.Time.Format(time.DateOnly))
-		showCommand(a, r.Command)
+		printRefused(a, r.Command)
 		showReasons(a, r.Reasons())
 	}
 }
@@ -142,6 +142,6 @@ func revokeLasting(a *app, dir, code string) error {
 	}
 	journal.Append(dir, journal.Event{Kind: journal.Revoked, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code()})
 	a.out.Printf("No longer allowed in %s:\n", shownFolder(r.Folder()))
-	showCommand(a, r.Command)
+	printRefused(a, r.Command)
 	return nil
 }

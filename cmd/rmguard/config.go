@@ -83,12 +83,12 @@ func effectiveConfig(m paths.Machine) (report configReport, err error) {
 		report.Files = append(report.Files, configFile{path, absent == nil})
 	}
 	settings := &report.Settings
-	for _, places := range [][]string{settings.Protect, settings.ReadOnly, settings.Allow} {
+	for _, places := range [][]string{settings.Protect, settings.ReadOnly, settings.Allow, settings.Keep, settings.Skip} {
 		for i, path := range places {
 			places[i] = m.OS().Native(path)
 		}
 	}
-	for _, list := range []*[]string{&settings.Protect, &settings.ReadOnly, &settings.Allow, &settings.Disable, &settings.Packs, &report.Ignored} {
+	for _, list := range []*[]string{&settings.Protect, &settings.ReadOnly, &settings.Allow, &settings.Keep, &settings.Skip, &settings.Disable, &settings.Packs, &report.Ignored} {
 		*list = append([]string{}, *list...) // [] in JSON, and not null
 	}
 	return report, nil

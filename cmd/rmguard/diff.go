@@ -3,171 +3,181 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/compare"
+	"rmguard/hook/event"
 	"rmguard/hook/history"
-	"rmguard/hook/rule"
+	"rmguard/hook/rewind"
+	"rmguard/hook/timeline"
 )
 
 type diffCommand struct {
-	Path string `arg:"" optional:"" help:"A file or folder, or an id from history. The default is this project."`
-	At   string `placeholder:"ID|TIME" help:"Compare with what it was before this entry or turn, or at this time."`
+	Words []string `arg:"" optional:"" name:"point|path" sep:"none" complete:"path,id" help:"Up to two ids, checkpoints or times, and then files or folders. The default is this project."`
+	At    string   `placeholder:"ID|TIME|NAME" complete:"id" help:"Compare with what was there before this entry, or at this time."`
+	Stat  bool     `help:"Print one line for each file."`
 }
 
 func (diffCommand) Help() string {
 	return `It prints a unified diff from the saved version to the disk, so a line with "-" is one that was lost.
-Without --at, it takes the newest saved version that differs.
+With no point, it takes the version that restore would give.
 
 Examples:
 
-    rmguard diff                  what the last turn or call changed
-    rmguard diff 3fa9c210
-    rmguard diff src/main.c --at 2h`
+    rmguard diff                      what the last turn changed
+    rmguard diff 3fa9c210             what that turn or call changed
+    rmguard diff src/main.c --at 2h
+    rmguard diff --stat yesterday 12:00 src`
 }
 
 func (c diffCommand) Run(a *app) error {
-	snapshot, err := findSnapshot(a, c.Path, c.At)
+	return a.paging(func(ar *archive) error {
+		points, typed := c.split(ar)
+		comparison := ar.comparison("saved", "now")
+		comparison.ShowsGit = slices.ContainsFunc(typed, func(path string) bool { return strings.Contains(path, ".git") })
+		var err error
+		switch {
+		case len(points) > 2:
+			return errors.New("diff compares no more than two points")
+		case len(points) == 0 && len(typed) == 0:
+			err = ar.compareEntry(comparison, "")
+		case len(points) == 1 && len(typed) == 0 && event.IsID(points[0]) && !ar.isCheckpoint(points[0]):
+			err = ar.compareEntry(comparison, points[0])
+		default:
+			err = ar.comparePaths(comparison, points, typed)
+		}
+		if err != nil {
+			return ar.no(err)
+		}
+		if len(comparison.Changes) == 0 {
+			ar.err.Printf("No differences.\n")
+		}
+		return ar.printComparison(comparison, c.Stat)
+	})
+}
+
+// split takes a word for a point only if no file has that name.
+func (c diffCommand) split(ar *archive) (points, typed []string) {
+	if c.At != "" {
+		points = []string{c.At}
+	}
+	typed = c.Words
+	for len(typed) > 0 && len(points) < 2 && ar.isPoint(typed[0]) {
+		points, typed = append(points, typed[0]), typed[1:]
+	}
+	return points, typed
+}
+
+func (ar *archive) isPoint(word string) bool {
+	if strings.ContainsAny(word, `/\`) || ar.isPath(word) {
+		return false
+	}
+	return event.IsID(word) || !atOf(word).Time.IsZero() || ar.isCheckpoint(word)
+}
+
+func (ar *archive) isCheckpoint(word string) bool {
+	view := history.Load(ar.Recorder, history.ProjectHere(ar.Recorder).Lines(), "", 0)
+	e := view.Entry(word)
+	return view.Checkpoint(word) != nil || e != nil && e.Kind == event.Checkpoint
+}
+
+func (ar *archive) comparison(before, after string) *compare.Comparison {
+	name := func(file string) string { return filepath.ToSlash(ar.relative(file)) }
+	return &compare.Comparison{Recorder: ar.Recorder, Name: name, Labels: [2]string{before, after}, Reveals: ar.asker.IsPerson}
+}
+
+// entryOf finds an entry by its id, or else the project's last that is an agent's, or else its last of any kind.
+func (ar *archive) entryOf(id string) (last *history.Entry, err error) {
+	project := ar.project()
+	if id != "" {
+		return history.FindEntry(ar.Recorder, project.Lines(), id)
+	}
+	for group := range project.View(0).Groups(0, project.Has) {
+		if group.Kind == event.Turn || group.Kind == event.Call {
+			return group.Entry, nil
+		}
+		if last == nil && group.Kind != event.Checkpoint {
+			last = group.Entry
+		}
+	}
+	if last == nil {
+		err = fmt.Errorf("%w this project", rewind.ErrNothingSaved)
+	}
+	return last, err
+}
+
+func (ar *archive) compareEntry(comparison *compare.Comparison, id string) error {
+	e, err := ar.entryOf(id)
 	if err != nil {
 		return err
 	}
-	defer snapshot.Close()
-	files := snapshot.Differences()
-	if len(files) == 0 {
-		a.err.Printf("No differences: it is as it was before %s.\n", snapshot.ID)
+	comparison.Changes = e.Done()
+	comparison.WithDisk(e.Projects())
+	ar.printUnsaved(e)
+	return nil
+}
+
+func (ar *archive) printUnsaved(e *history.Entry) {
+	printSome(ar.err, "These were not saved in full:", e.Summarize().Unsaved)
+}
+
+func (ar *archive) comparePaths(comparison *compare.Comparison, points, typed []string) error {
+	if len(typed) == 0 {
+		typed = []string{ar.Machine.OS().Native(history.ProjectHere(ar.Recorder).Top)}
 	}
-	var failures []string
-	repositories := map[string]bool{}
-	for _, file := range files {
-		name := filepath.ToSlash(shortPath(file.Path, currentFolder()))
-		// Git's own files say nothing line by line, unless one is asked for.
-		if end := strings.Index("/"+name+"/", "/.git/"); end >= 0 && !strings.Contains(c.Path, ".git") {
-			if repository := name[:end+len(".git")]; !repositories[repository] {
-				repositories[repository] = true
-				a.out.Printf("%s, the repository itself, differs\n", rule.Printable(repository))
-			}
-			continue
+	var lines []*timeline.Timeline
+	for _, path := range typed {
+		view := ar.viewOf(path)
+		changes, err := differencesOf(view, points)
+		if errors.Is(err, rewind.ErrNothingSaved) {
+			err = ar.no(err)
+			ar.suggest(view)
 		}
-		saved, savedErr := savedSide(snapshot, file)
-		now, nowErr := diskSide(file.Path)
-		if err := errors.Join(savedErr, nowErr); err != nil {
-			failures = append(failures, file.Path+": "+err.Error())
-			continue
+		if err != nil {
+			return err
 		}
-		printDiff(a.out, diffText(name, saved, now))
+		comparison.Changes, lines = append(comparison.Changes, changes...), append(lines, view.Timelines()...)
 	}
-	printSome(a.err, "These were not saved in full:", snapshot.Unsaved)
-	if printSome(a.err, "These could not be compared:", failures); len(failures) > 0 {
-		return exitStatus(exitError)
+	history.SortByPath(comparison.Changes)
+	comparison.Changes = slices.CompactFunc(comparison.Changes, func(a, b history.Change) bool { return a.Path == b.Path })
+	if len(points) == 2 {
+		comparison.Labels = [2]string{shortCommand(points[0], 40), shortCommand(points[1], 40)}
+	} else {
+		comparison.WithDisk(lines)
 	}
 	return nil
 }
 
-// largestDiffed bounds the memory and time of one comparison.
-const largestDiffed = 8 << 20
-
-// side is one side of a comparison.
-type side struct {
-	exists bool
-	mode   fs.FileMode
-	size   int64
-	text   string // of a file that is small enough, or a link's target
-}
-
-// isText lets pass text in an old encoding, which is no UTF-8 but has none of the lowest control characters.
-func (s side) isText() bool {
-	isBinary := strings.Contains(s.text, "\x00") || !utf8.ValidString(s.text) && strings.ContainsAny(s.text, "\x01\x02\x03\x04\x05\x06")
-	return s.size <= largestDiffed && !isBinary
-}
-
-func (s side) String() string {
-	switch {
-	case !s.exists:
-		return "nothing"
-	case s.mode.IsDir():
-		return fmt.Sprintf("a folder of mode %o", s.mode.Perm())
-	case s.mode&fs.ModeSymlink != 0:
-		return "a link to " + rule.Printable(s.text)
-	case s.mode&fs.ModeNamedPipe != 0:
-		return "a named pipe"
-	}
-	return fmt.Sprintf("a file of %s and mode %o", savedSize(s.size), s.mode.Perm())
-}
-
-func (s side) withText(open func() (io.ReadCloser, error)) (side, error) {
-	if !s.exists || !s.mode.IsRegular() || s.size > largestDiffed {
-		return s, nil
-	}
-	file, err := open()
-	if err != nil {
-		return s, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(file)
-	s.text = string(text)
-	return s, err
-}
-
-func savedSide(snapshot *history.Snapshot, file history.File) (side, error) {
-	return side{file.Existed, file.Mode, file.Size, file.Target}.withText(func() (io.ReadCloser, error) { return snapshot.Open(file) })
-}
-
-func diskSide(path string) (side, error) {
-	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrPermission) {
-		return side{}, err
-	}
-	if err != nil {
-		return side{}, nil //nolint:nilerr // it is gone, or its folder is
-	}
-	now := side{exists: true, mode: info.Mode() &^ fs.ModeIrregular, size: info.Size()}
-	if target, err := os.Readlink(path); err == nil {
-		now.mode, now.text = now.mode|fs.ModeSymlink, target
-	}
-	return now.withText(func() (io.ReadCloser, error) { return os.Open(path) })
-}
-
-// diffText is a unified diff where both sides are text, and otherwise one line, which patch passes over.
-func diffText(name string, saved, now side) string {
-	name = rule.Printable(name)
-	if !saved.mode.IsRegular() || !now.mode.IsRegular() || !saved.isText() || !now.isText() || saved.text == now.text {
-		if saved.String() == now.String() {
-			return fmt.Sprintf("%s is still %s, but its bytes differ\n", name, now)
+func differencesOf(view *history.View, points []string) (changes []history.Change, err error) {
+	moments := []history.Moment{history.Latest, history.Latest}
+	for i, point := range points {
+		if moments[i], err = view.Moment(atOf(point)); err != nil {
+			return nil, err
 		}
-		return fmt.Sprintf("%s was %s, and is now %s\n", name, saved, now)
 	}
-	label := func(s side, when string) string {
-		if !s.exists {
-			return "/dev/null"
-		}
-		return name + "\t" + when
+	isKnown := false
+	if len(points) == 0 {
+		changes = view.Earlier()
+		isKnown = len(changes) > 0
+	} else {
+		changes, isKnown = view.Differences(moments[0], moments[1])
 	}
-	return udiff.Unified(label(saved, "saved"), label(now, "now"), saved.text, now.text)
+	if !isKnown {
+		err = fmt.Errorf("%w %s", rewind.ErrNothingSaved, view.Machine.OS().Native(view.Path))
+	}
+	return changes, err
 }
 
-// printDiff leaves the bytes as they are for a program, and keeps them from acting on a terminal.
-func printDiff(out term.Output, diff string) {
-	if !out.Terminal {
-		out.Printf("%s", diff)
-		return
+func (ar *archive) printComparison(comparison *compare.Comparison, isStat bool) error {
+	show := comparison.PrintPatches
+	if isStat {
+		show = comparison.PrintStat
 	}
-	colours := map[byte]term.Colour{'-': term.Red, '+': term.Green, '@': term.Dim}
-	for line := range strings.Lines(diff) {
-		cells := strings.Split(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\t")
-		for i, cell := range cells {
-			cells[i] = rule.Printable(cell)
-		}
-		shown := strings.Join(cells, "\t")
-		if colour, changed := colours[line[0]]; changed {
-			shown = out.Paint(colour, shown)
-		}
-		out.Printf("%s\n", shown)
+	if failures := show(ar.out); len(failures) > 0 {
+		printSome(ar.err, "These could not be compared:", failures)
+		return exitStatus(exitError)
 	}
+	return nil
 }

@@ -9,15 +9,16 @@ import (
 
 // tasks orders the commands in --help by what a person has come to do.
 var tasks = []struct{ title, commands string }{
-	{"Get something back", "history diff restore rewind redo undo"},
+	{"Get something back", "find browse history show diff restore rewind redo undo"},
+	{"Choose what is kept", "checkpoint keep forget"},
 	{"Get past a refusal", "allow check log suspend resume trash"},
 	{"Set up", "install doctor status update uninstall completion"},
 	{"Choose what is guarded", "protect config packs rules scan"},
 	{"About this build", "version verify bench"},
 }
 
-func newParser() *kong.Kong {
-	return kong.Must(&cli{}, kong.Name("rmguard"), kong.PostBuild(groupByTask),
+func newParser(commands *cli) *kong.Kong {
+	return kong.Must(commands, kong.Name("rmguard"), kong.PostBuild(groupByTask),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 		kong.Description("Refuses what an AI coding agent could not take back, and saves the rest."))
 }

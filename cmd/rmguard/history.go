@@ -3,121 +3,204 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"io"
+	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
-	"rmguard/cmd/internal/host"
+	"github.com/charmbracelet/x/ansi"
+
 	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/when"
+	"rmguard/hook/disk"
+	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/rule"
 )
 
 type historyCommand struct {
-	Path  string `arg:"" optional:"" help:"Only the saved versions of this file or folder, which need not exist now."`
-	Since string `placeholder:"WHEN" help:"Only entries since an age (90m, 2h, 7d), a local date or time, or an RFC 3339 time."`
-	All   bool   `help:"List the entries of every project."`
-	JSON  bool   `help:"Print JSON."`
+	Path   string `arg:"" optional:"" complete:"path" help:"Only what happened to this file or folder, which need not exist now."`
+	Number int    `short:"n" placeholder:"N" help:"Only the newest N. A turn with its calls counts as one."`
+	Since  string `placeholder:"WHEN" help:"Only entries since then: 2h, 08:55, yesterday, 2026-01-31."`
+	All    bool   `help:"List the entries of every project."`
+	JSON   bool   `help:"Print JSON."`
 }
 
 func (historyCommand) Help() string {
-	return `Entries are listed newest first, and grouped by turn. Each holds files as they were before it.
+	return `Lists turns with their calls, checkpoints, restores and your own changes, newest first. Given to --at, an entry's id
+stands for the moment before it.
 
 Examples:
 
-    rmguard history
-    rmguard history src/main.c --since 2h`
+    rmguard history -n 5
+    rmguard history src/main.c --since yesterday`
 }
 
 func (c historyCommand) Run(a *app) error {
-	since, err := parseSince(c.Since, time.Now())
+	since, err := when.Since(c.Since, time.Now())
 	if err != nil {
 		return err
 	}
-	archive, query, err := openArchive(a, c.Path)
-	if query.Since = since; c.All {
-		query.Project = ""
+	if c.Number < 0 {
+		return errors.New("-n needs a number from 1 up")
 	}
-	entries, listErr := archive.List(host.Machine(), query)
-	switch err = cmp.Or(err, listErr); {
-	case err != nil:
-		return err
-	case c.JSON:
-		return term.WriteJSON(a.out, entries)
-	case len(entries) > 0:
-		return printHistory(a.out, entries)
-	case c.All:
-		a.out.Printf("Nothing is saved.\n")
-	default:
-		subject := cmp.Or(rule.Printable(query.Path), "this project")
-		a.out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", subject)
+	if c.JSON {
+		return a.withArchive(func(ar *archive) error { return term.WriteJSON(ar.out, summaries(c.list(ar, since))) })
 	}
-	return nil
+	return a.paging(func(ar *archive) error {
+		groups := c.list(ar, since)
+		if len(groups) == 0 && c.Path == "" && !c.All && ar.isInNoProject() {
+			if groups = (historyCommand{All: true, Number: c.Number}).list(ar, since); len(groups) > 0 {
+				c.All = true
+				ar.out.Printf("This folder is in no project, so these are the entries of all.\n\n")
+			}
+		}
+		for i, group := range groups {
+			if i > 0 && len(group.Members)+len(groups[i-1].Members) > 0 {
+				ar.out.Printf("\n")
+			}
+			ar.printGroup(group, c.All)
+		}
+		if len(groups) == 0 {
+			c.sayNothing(ar)
+		}
+		return nil
+	})
 }
 
-// byTurn gathers each turn's entries at the place of its newest. Neighbours that belong to no turn stay together.
-func byTurn(entries []history.Entry) (groups [][]history.Entry) {
-	places := map[string]int{}
-	for _, entry := range entries {
-		place, known := places[entry.Turn]
-		if !known || entry.Turn == "" && place != len(groups)-1 {
-			place, groups = len(groups), append(groups, nil)
-			places[entry.Turn] = place
+func (ar *archive) isInNoProject() bool {
+	project := history.ProjectHere(ar.Recorder)
+	return project.Own == nil && disk.KindAt(project.Top+"/.git") == disk.Absent
+}
+
+func (c historyCommand) sayNothing(ar *archive) {
+	switch {
+	case c.Path != "":
+		ar.out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", ar.shown(absolutePath(c.Path)))
+		ar.suggest(ar.viewOf(c.Path))
+	case c.All:
+		ar.out.Printf("Nothing is saved.\n")
+	default:
+		ar.out.Printf("Nothing is saved of this project. `rmguard history --all` shows every project.\n")
+	}
+}
+
+func (c historyCommand) list(ar *archive, since time.Time) (groups []history.Group) {
+	var view *history.View
+	start, isWanted := startOf(since), func(e *history.Entry) bool { return !e.IsOutside() }
+	switch {
+	case c.Path != "":
+		view, isWanted = ar.viewOf(c.Path), func(e *history.Entry) bool { return e.Kind != event.Checkpoint }
+	case c.All:
+		ar.project()
+		view = history.Load(ar.Recorder, ar.All(), "", 0)
+	default:
+		project := ar.project()
+		view, isWanted = project.View(0), project.Has
+	}
+	for group := range view.Groups(start, isWanted) {
+		if groups = append(groups, group); len(groups) == c.Number {
+			break
 		}
-		groups[place] = append(groups[place], entry)
 	}
 	return groups
 }
 
-func printHistory(out io.Writer, entries []history.Entry) (err error) {
-	for i, group := range byTurn(entries) {
-		table, indent := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0), ""
-		if i > 0 {
-			fmt.Fprintln(out)
-		}
-		if first := group[0]; first.Turn != "" {
-			indent = "  "
-			heading := fmt.Sprintf("Turn %s  %s  %s", first.Turn, first.Agent, first.Prompt)
-			fmt.Fprintln(out, rule.Printable(strings.TrimSpace(heading)))
-		}
-		for _, entry := range group {
-			fmt.Fprintf(table, "%s%s\t%s\t%s\t%s\t%s\n", indent, entry.ID, entry.Time.Format(time.DateTime), savedSize(entry.Bytes),
-				whatItDid(entry), causeOf(entry))
-		}
-		err = errors.Join(err, table.Flush())
+func startOf(since time.Time) int64 {
+	if since.IsZero() {
+		return 0
 	}
-	return err
+	return since.UnixNano()
 }
 
-func whatItDid(entry history.Entry) string {
-	var parts []string
-	add := func(verb string, paths []string) {
-		if len(paths) > 0 {
-			parts = append(parts, strings.TrimSpace(verb+" "+summary(paths)))
+// summaries gives a turn the time of its end, which keeps it before its calls.
+func summaries(groups []history.Group) []history.Summary {
+	all := []history.Summary{}
+	for _, group := range groups {
+		if group.Kind == event.Turn {
+			group.Summary.Time = time.Unix(0, group.Latest())
+		}
+		all = append(all, group.Summary)
+		for _, member := range group.Members {
+			all = append(all, member.Summary)
 		}
 	}
-	add("deleted", entry.Deleted)
-	add("changed", entry.Changed)
-	add("created", entry.Created)
-	add("put at risk", entry.AtRisk)
-	add("NOT SAVED:", entry.Unsaved)
-	if entry.Linked > 0 {
-		parts = append(parts, numberOf(entry.Linked, "file")+" without a checksum")
+	slices.SortStableFunc(all, func(a, b history.Summary) int { return b.Time.Compare(a.Time) })
+	return all
+}
+
+func (ar *archive) printGroup(group history.Group, namesProject bool) {
+	out := ar.out
+	heading := ar.headingOf(group.Entry)
+	if namesProject && group.Workspace != "" {
+		heading += out.Paint(term.Dim, "  in "+ar.shown(group.Workspace))
 	}
-	if entry.Problem != "" {
-		parts = append(parts, rule.Printable(entry.Problem))
+	// What a turn did is listed by call, unless its calls are not known.
+	isTold := group.Kind == event.Checkpoint || len(group.Members) > 0 && !group.Begin().Imported
+	switch {
+	case isTold:
+		out.Line(heading)
+	case group.Text == "" && !namesProject:
+		out.Line(heading + "  " + ar.deedsOf(&group.Summary))
+	default:
+		out.Line(heading)
+		out.Line("  " + ar.deedsOf(&group.Summary))
+	}
+	deeds, width := make([]string, len(group.Members)), 0
+	for i := range group.Members {
+		deeds[i] = ar.deedsOf(&group.Members[i].Summary)
+		width = max(width, min(ansi.StringWidth(deeds[i]), 40))
+	}
+	for i, call := range group.Members {
+		out.Line("  " + out.Paint(term.Yellow, call.ID) + "  " + term.Pad(deeds[i], width) + "  " + out.Paint(term.Dim, ar.commandOf(call.Entry)))
+	}
+}
+
+var kindTitles = map[event.Kind]string{
+	event.Turn: "Turn", event.Call: "Call", event.Checkpoint: "Checkpoint", event.Restore: "Restore", event.Rewind: "Rewind",
+	event.Redo: "Redo", event.Between: "You", event.Unsure: "Unsure",
+}
+
+func (ar *archive) headingOf(e *history.Entry) string {
+	parts := []string{
+		ar.out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.out.Paint(term.Yellow, e.ID),
+		ar.out.Paint(term.Cyan, timeOf(ar.out, e.Time)), rule.Printable(e.Agent), ar.commandOf(e),
+	}
+	if e.Kind == event.Turn && e.TakenBackBy() != nil {
+		parts = slices.Insert(parts, 2, "(taken back)")
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "  ")
+}
+
+// commandOf leaves the project's folder out of a file tool's path.
+func (ar *archive) commandOf(e *history.Entry) string {
+	text := strings.TrimSpace(e.Text)
+	if tool, file, _ := strings.Cut(text, " "); ar.Machine.OS().IsAbs(file) && tool != strings.ToLower(tool) {
+		text = tool + " " + ar.typeable(file)
+	}
+	return shortCommand(text, max(ar.out.Width, 100))
+}
+
+func shortCommand(text string, columns int) string {
+	return ansi.Truncate(rule.Printable(strings.TrimSpace(text)), columns, "...")
+}
+
+func (ar *archive) deedsOf(s *history.Summary) string {
+	var parts []string
+	add := func(colour term.Colour, verb string, paths []string) {
+		if len(paths) > 0 {
+			parts = append(parts, ar.out.Paint(colour, verb)+" "+ar.some(paths))
+		}
+	}
+	add(term.Red, "NOT SAVED:", s.Unsaved)
+	add(term.Red, "deleted", s.Deleted)
+	add(term.Yellow, "changed", s.Changed)
+	add(term.Green, "created", s.Created)
+	add(term.Yellow, "put at risk", s.AtRisk)
+	if s.Linked > 0 {
+		parts = append(parts, term.Count(s.Linked, "file")+" without a checksum")
+	}
+	if s.Problem != "" {
+		parts = append(parts, rule.Printable(s.Problem))
 	}
 	return cmp.Or(strings.Join(parts, "; "), "changed no file")
-}
-
-func causeOf(entry history.Entry) string {
-	switch entry.Kind {
-	case "turn":
-		return "(the whole turn)"
-	case "between":
-		return "(outside any turn)"
-	}
-	return savedCommand(entry.Command)
 }

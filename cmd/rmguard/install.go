@@ -9,13 +9,11 @@ import (
 	"time"
 
 	"rmguard/cmd/internal/agents"
-	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
-	"rmguard/hook/config"
 	"rmguard/hook/consent"
-	"rmguard/hook/history"
+	"rmguard/hook/retain"
 	"rmguard/hook/rule"
 )
 
@@ -77,10 +75,24 @@ func (c installCommand) Run(a *app) error {
 		printFailure(a.err, "path", pathErr)
 		err = exitStatus(exitError)
 	}
+	if first && !c.DryRun && term.IsTerminal(a.in) {
+		if keepErr := offerToKeep(a); !errors.As(keepErr, new(exitStatus)) {
+			printFailure(a.err, "keep", keepErr)
+		}
+	}
 	if len(chosen) == 0 {
 		a.out.Printf("No coding agent was found, so nothing is protected yet. Once you have one, run: rmguard install\n")
 	}
 	return err
+}
+
+// prepareStore lays out the store, brings in an earlier release's, and raises the shields.
+func prepareStore(a *app) error {
+	s := here()
+	if err := retain.Health(s.Layout, s.Settings.Limits.UndoReserveMiB); err != nil {
+		return err
+	}
+	return a.withArchive(func(*archive) error { return nil })
 }
 
 // offerPath asks only on a first install, so that a no is not asked for again.
@@ -130,9 +142,7 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 			return err
 		}
 		a.out.Printf("rmguard %s is in %s.\n", release.Version, bin)
-		// The trial also lays out the store, so that doctor has nothing to make. A broken config gives the default limits.
-		settings, _ := config.Load(host.Machine(), "")
-		printFailure(a.err, "store", history.Open(h.Dir, settings.Limits).Health())
+		printFailure(a.err, "store", prepareStore(a))
 	}
 	installer, err := agents.Open(h, agents.Options{DryRun: c.DryRun, NoTrust: c.NoTrust})
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/compare"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
 )
@@ -35,6 +36,7 @@ func printChanged(out term.Output, subject, verb string, changes []agents.Change
 
 func printDiffs(out term.Output, changes ...agents.Change) {
 	for _, change := range changes {
-		printDiff(out, udiff.Unified(change.After.Path, change.After.Path, change.Before.Text, change.After.Text))
+		difference := compare.Difference{Patch: udiff.Unified(change.After.Path, change.After.Path, change.Before.Text, change.After.Text)}
+		difference.Print(out)
 	}
 }

@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
 	json "github.com/goccy/go-json"
 
 	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/when"
 	"rmguard/hook/journal"
 	"rmguard/hook/rule"
 )
 
 type logCommand struct {
-	Since string `placeholder:"WHEN" help:"Only events since an age (90m, 2h, 7d), a local date or time (2026-01-31, '2026-01-31 14:00'), or an RFC 3339 time."`
+	Since string `placeholder:"WHEN" help:"Only events since then: 2h, 08:55, yesterday, 2026-01-31."`
 	JSON  bool   `help:"Print JSON Lines."`
 }
 
@@ -31,7 +31,7 @@ Examples:
 }
 
 func (c logCommand) Run(a *app) error {
-	since, err := parseSince(c.Since, time.Now())
+	since, err := when.Since(c.Since, time.Now())
 	if err != nil {
 		return err
 	}
@@ -60,24 +60,6 @@ func (c logCommand) Run(a *app) error {
 		a.out.Printf("No events.\n")
 	}
 	return nil
-}
-
-func parseSince(text string, now time.Time) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return now.Add(-age).Truncate(time.Second), nil
-	}
-	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
-		return now.AddDate(0, 0, -int(days)), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02T15:04:05"} {
-		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return at, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--since: %q is not an age such as 2h or 7d, or a date such as 2026-01-31", text)
 }
 
 type logEntry struct {

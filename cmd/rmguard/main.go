@@ -13,6 +13,7 @@ import (
 	"rmguard/cmd/internal/shim"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
+	"rmguard/hook/turns"
 )
 
 // The exit codes beside 0.
@@ -30,6 +31,8 @@ func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)
 type app struct {
 	in       *os.File
 	out, err term.Output
+	// chat is set when the command was typed as a prompt. There is no input then.
+	chat *turns.Typed
 }
 
 type cli struct {
@@ -56,7 +59,7 @@ func main() {
 
 func run() int {
 	a := &app{in: os.Stdin, out: term.New(os.Stdout), err: term.New(os.Stderr)}
-	command, err := newParser().Parse(os.Args[1:])
+	command, err := newParser(&cli{}).Parse(os.Args[1:])
 	if usage, bare := errors.AsType[*kong.ParseError](err); bare && len(os.Args) == 1 {
 		_ = usage.Context.PrintUsage(false)
 		return 0 // An agent that has dropped an entry's arguments would take 2 for a refusal.
@@ -64,6 +67,11 @@ func run() int {
 	if err == nil {
 		err = command.Run(a)
 	}
+	return a.exitCodeOf(err)
+}
+
+// exitCodeOf prints an error that has not been told yet.
+func (a *app) exitCodeOf(err error) int {
 	var status exitStatus
 	switch {
 	case err == nil:

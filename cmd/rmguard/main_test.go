@@ -18,7 +18,7 @@ func TestEveryCommandsHelpHasAnExample(t *testing.T) {
 }
 
 func TestEveryCommandIsListedUnderATask(t *testing.T) {
-	for _, command := range newParser().Model.Children {
+	for _, command := range newParser(&cli{}).Model.Children {
 		if !command.Hidden && command.Group == nil {
 			t.Errorf("rmguard %s belongs to no task", command.Name)
 		}

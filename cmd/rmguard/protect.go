@@ -36,7 +36,7 @@ func (c protectCommand) Run(a *app) error {
 
 // entriesFor spells typed values as a file lists them. Only paths change.
 func entriesFor(file config.File, key string, typed []string) (entries []string, err error) {
-	if !slices.Contains([]string{"protect", "read_only", "allow"}, key) {
+	if !slices.Contains([]string{"protect", "read_only", "allow", "keep", "skip"}, key) {
 		return typed, nil
 	}
 	cwd, err := workingFolder(file.Machine)

@@ -25,7 +25,7 @@ a failure. Output is coloured only at a terminal, and never with ` + "`NO_COLOR`
 
 func TestTheCommandReferenceIsCurrent(t *testing.T) {
 	page, task := referenceStart, ""
-	for _, command := range newParser().Model.Children {
+	for _, command := range newParser(&cli{}).Model.Children {
 		if command.Hidden {
 			continue
 		}

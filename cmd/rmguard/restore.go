@@ -2,134 +2,176 @@ package main
 
 import (
 	"errors"
-	"maps"
-	"os"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
-	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
+	"rmguard/hook/apply"
+	"rmguard/hook/event"
 	"rmguard/hook/history"
-	"rmguard/hook/rule"
-	"rmguard/hook/undo"
+	"rmguard/hook/rewind"
+	"rmguard/hook/search"
 )
 
 type restoreCommand struct {
-	Path string  `arg:"" help:"The file or folder, which need not exist now. An id from history stands for all that it holds."`
-	At   string  `placeholder:"ID|TIME" help:"As it was before this entry or turn, or at this time (2h, '2026-01-31 14:00')."`
-	To   *string `placeholder:"DIR" help:"Put it into this folder, and not where it was."`
-	Yes  bool    `short:"y" help:"Replace what is there without asking."`
+	Paths []string `arg:"" name:"path" sep:"none" complete:"path" help:"Files or folders, which need not exist now. An id from history stands for all that it changed."`
+	At    string   `xor:"version" placeholder:"ID|TIME|NAME" complete:"id" help:"As it was before this entry, at this time or at this checkpoint."`
+	With  string   `xor:"version" placeholder:"PHRASE" help:"The file's last version that had these words."`
+	To    *string  `placeholder:"DIR" help:"Put it into this folder, and not where it was."`
+	goingBackFlags
 }
 
 func (restoreCommand) Help() string {
-	return `Without --at, it takes the newest saved version that differs from the disk. What it replaces is saved first,
-and "rmguard redo" brings that back. Files that were added to a folder since are left in it.
+	return `With no option, a file comes back as it was before the last turn that changed it. What it replaces is saved first,
+and "rmguard redo" brings that back. Files that were added to a folder since stay, and are named.
 
 Examples:
 
     rmguard restore notes.txt
-    rmguard restore src --at 3fa9c210
-    rmguard restore .env --at 2h --to ~/old`
+    rmguard restore src docs --at 3fa9c210
+    rmguard restore plan.md --with "ship on friday"
+    rmguard restore .env --at yesterday --to ~/old`
 }
 
 func (c restoreCommand) Run(a *app) error {
-	to := ""
 	switch {
-	case c.Path == "":
-		return errors.New("the path is empty")
+	case slices.Contains(c.Paths, ""):
+		return errors.New("a path is empty")
 	case c.To != nil && *c.To == "":
 		return errors.New("--to needs a folder")
-	case c.To != nil:
-		to = absolutePath(*c.To)
+	case c.With != "" && len(c.Paths) > 1:
+		return errors.New("--with takes one file")
 	}
-	snapshot, err := findSnapshot(a, c.Path, c.At)
-	if err != nil {
-		return err
-	}
-	defer snapshot.Close()
-	if !snapshot.ForRestore(to) {
-		a.err.Printf("rmguard: %s did not exist then.\n", rule.Printable(c.Path))
-		return exitStatus(exitNo)
-	}
-	source := snapshot.ID + " (" + snapshot.Time.Format(time.DateTime) + ")"
-	files := snapshot.Differences()
-	if len(files) == 0 {
-		a.out.Printf("Nothing to restore: it is as it was before %s.\n", source)
-		return nil
-	}
-	withheld := a.withhold(writtenPaths(files))
-	files = slices.DeleteFunc(files, func(file history.File) bool {
-		_, found := slices.BinarySearch(withheld, file.Path)
-		return found
+	return a.withArchive(func(ar *archive) error {
+		plan, err := c.plan(ar)
+		if err != nil {
+			return err
+		}
+		return c.restore(ar, plan)
 	})
-	meter := restoreMeter{out: a.err}
-	var replaced []string
-	for _, file := range files {
-		if _, err := os.Lstat(file.Path); err == nil {
-			replaced = append(replaced, file.Path)
-		}
-		if !file.Mode.IsDir() {
-			meter.total = undo.Progress{Files: meter.total.Files + 1, Bytes: meter.total.Bytes + file.Size}
-		}
-	}
-	if len(files) == 0 || len(replaced) > 0 && !c.Yes && !askToReplace(a, replaced, source) {
-		a.err.Printf("Nothing was restored.\n")
-		return exitStatus(exitNo)
-	}
-	meter.last = time.Now()
-	report, savedAs := snapshot.Restore(withheld, "rmguard restore "+c.Path, currentFolder(), meter.update)
-	meter.clear()
-	if report.Files+report.Folders == 0 {
-		a.out.Printf("Nothing was restored.\n")
-	} else {
-		a.out.Printf("%s from before %s: %s\n", restoredCounts(report), source, summary(pathsOf(files)))
-	}
-	if len(replaced) > 0 && report.Files > 0 && savedAs != "" {
-		a.out.Printf("What was there is saved as %s. To take this back, run: rmguard redo\n", savedAs)
-	}
-	outcome := printTrouble(a, report, snapshot.Unsaved, withheld)
-	if len(report.Kept) > 0 {
-		a.err.Printf("A link or a file stands where a folder was. Move it away, or restore elsewhere with --to FOLDER.\n")
-	}
-	return outcome
 }
 
-func pathsOf(files []history.File) (paths []string) {
-	for _, file := range files {
-		paths = append(paths, file.Path)
+// wishTo begins a wish for a command that may have --to.
+func (ar *archive) wishTo(to *string, isDryRun bool, command string) rewind.Wish {
+	wish := rewind.Wish{Asker: ar.askingOverrides(isDryRun), Command: command[:min(len(command), event.MaxText)]}
+	if to != nil {
+		wish.To = ar.Machine.OS().Clean(absolutePath(*to))
+	}
+	return wish
+}
+
+func (c restoreCommand) plan(ar *archive) (plan *rewind.Plan, err error) {
+	wish := ar.wishTo(c.To, c.DryRun, "rmguard restore "+strings.Join(c.Paths, " "))
+	if id := c.Paths[0]; len(c.Paths) == 1 && c.At+c.With == "" && event.IsID(id) && !ar.isPath(id) {
+		e, err := ar.entryOf(id)
+		if errors.Is(err, history.ErrNoEntry) {
+			err = fmt.Errorf("%w %s", rewind.ErrNothingSaved, id)
+		}
+		if err != nil {
+			return nil, ar.no(err)
+		}
+		return rewind.RestoreEntry(e, wish)
+	}
+	for _, typed := range c.Paths {
+		wish.Views = append(wish.Views, ar.viewOf(typed))
+	}
+	if c.With != "" {
+		c.At, err = ar.lastWith(wish.Views[0], c.With)
+	}
+	if wish.At = atOf(c.At); err == nil {
+		plan, err = rewind.Restore(ar.Recorder, wish)
+	}
+	if err = ar.no(err); errors.Is(err, exitStatus(exitNo)) {
+		for _, view := range wish.Views {
+			if len(view.Losses()) == 0 {
+				ar.suggest(view)
+			}
+		}
+	}
+	return plan, err
+}
+
+// lastWith returns what --at takes for a file's last version with a phrase.
+func (ar *archive) lastWith(view *history.View, typed string) (string, error) {
+	phrase, err := search.NewPhrase(typed)
+	if err != nil {
+		return "", err
+	}
+	for hit := range ar.hits(view, query{phrase: phrase, isNamed: func(file string) bool { return file == view.Path }}) {
+		return hit.At(view), nil
+	}
+	return "", fmt.Errorf("%w %s with those words", rewind.ErrNothingSaved, ar.Machine.OS().Native(view.Path))
+}
+
+func (f goingBackFlags) restore(ar *archive, plan *rewind.Plan) error {
+	source := ar.sourceOf(plan)
+	replaces := slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.Displaces() })
+	if f.DryRun || replaces && !f.Yes {
+		ar.out.Printf("From %s:\n", source)
+		ar.printSteps(ar.out, plan, anyAction, f.DryRun)
+	}
+	if f.DryRun {
+		ar.printOthers(plan)
+		return nil
+	}
+	if replaces && !f.Yes && !ar.agrees("Save what is there, and replace it?", ", or --to FOLDER to restore elsewhere") {
+		return exitStatus(exitNo)
+	}
+	report, err := ar.carryOut(plan)
+	switch {
+	case err != nil:
+		return err
+	case len(plan.Steps) == 0:
+		ar.out.Printf("Nothing to restore: it is already as it was, %s.\n", source)
+	case !plan.Acts():
+		ar.out.Printf("Nothing was restored.\n")
+	default:
+		ar.out.Printf("%s from %s: %s\n", restoredCounts(report), source, ar.some(written(plan)))
+	}
+	if replaces && plan.Acts() {
+		ar.out.Printf("What was there is saved as %s. To take this back, run: rmguard redo\n", plan.ID())
+	}
+	ar.printOthers(plan)
+	ar.printLeft(plan)
+	return ar.outcome(plan, report)
+}
+
+func restoredCounts(report apply.Report) string {
+	return "Restored " + term.Count(report.Files, "file") + " and " + term.Count(report.Folders, "folder")
+}
+
+func written(plan *rewind.Plan) (paths []string) {
+	for _, step := range plan.Steps {
+		if step.Action.Acts() {
+			paths = append(paths, step.Path)
+		}
 	}
 	return paths
 }
 
-// writtenPaths leaves out the folders that only get their mode back.
-func writtenPaths(files []history.File) []string {
-	return pathsOf(slices.DeleteFunc(slices.Clone(files), func(file history.File) bool {
-		now, err := os.Lstat(file.Path)
-		return err == nil && now.IsDir() && file.Mode.IsDir()
-	}))
+func (ar *archive) printLeft(plan *rewind.Plan) {
+	if plan.Count(apply.Leave) > 0 {
+		ar.err.Printf("These were not restored:\n")
+		ar.printSteps(ar.err, plan, isLeave, true)
+	}
 }
 
-func askToReplace(a *app, replaced []string, source string) bool {
-	printSome(a.err, "These would be saved, and then replaced by what they were before "+source+":", replaced)
-	if !term.IsTerminal(a.in) {
-		a.err.Printf("Add --yes to go ahead, or --to FOLDER to restore elsewhere.\n")
-		return false
+// printOthers names what stays in a folder, and a file's other versions.
+func (ar *archive) printOthers(plan *rewind.Plan) {
+	const most = 8
+	ar.printAdvice(plan)
+	var added, versions []string
+	for _, file := range plan.Added {
+		added = append(added, ar.typeable(file))
 	}
-	return a.confirm("Replace them?")
-}
-
-// withhold returns, in order, the paths that a restore must leave alone because the hook would refuse them to an agent,
-// such as settings that may lack the hook. Some agents run commands on a terminal, so only a typed answer lifts this.
-func (a *app) withhold(written []string) []string {
-	reasons := history.Forbidden(host.Machine(), currentFolder(), written)
-	if len(reasons) == 0 {
-		return nil
+	printSome(ar.out, "These were added since, and stay:", added)
+	for _, version := range plan.Versions[:min(len(plan.Versions), most)] {
+		e := version.Until
+		versions = append(versions, fmt.Sprintf("--at %s  %9s  until %s  %s", e.ID, term.Size(version.Node.Size), timeOf(ar.out, e.Time), shortCommand(ar.commandOf(e), 24)))
 	}
-	printSome(a.err, "rmguard: only the user may restore these:", slices.Sorted(maps.Values(reasons)))
-	if !term.IsTerminal(a.in) {
-		a.err.Printf("They are left out. Ask the user to run this in a terminal, or restore elsewhere with --to FOLDER.\n")
-	} else if a.confirm("Restore them too?") {
-		return nil
+	if len(plan.Versions) > most {
+		versions = append(versions, fmt.Sprintf("and %d more, which `rmguard history PATH` lists", len(plan.Versions)-most))
 	}
-	return slices.Sorted(maps.Keys(reasons))
+	printSome(ar.out, "Its other versions:", versions)
 }

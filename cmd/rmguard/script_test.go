@@ -99,12 +99,13 @@ func askHook(ts *testscript.TestScript, negated bool, args []string) {
 		Command string `json:"command"`
 	}
 	payload, err := json.Marshal(struct {
-		Event  string `json:"hook_event_name"`
-		Tool   string `json:"tool_name"`
-		Cwd    string `json:"cwd"`
-		CallID string `json:"tool_use_id,omitempty"`
-		Input  input  `json:"tool_input"`
-	}{"PreToolUse", "Bash", ts.MkAbs("."), strings.Join(args[2:], ""), input{args[1]}})
+		Event   string `json:"hook_event_name"`
+		Session string `json:"session_id"`
+		Tool    string `json:"tool_name"`
+		Cwd     string `json:"cwd"`
+		CallID  string `json:"tool_use_id,omitempty"`
+		Input   input  `json:"tool_input"`
+	}{"PreToolUse", "one", "Bash", ts.MkAbs("."), strings.Join(args[2:], ""), input{args[1]}})
 	ts.Check(err)
 	hook := exec.Command(filepath.Join(ts.Getenv("BIN"), "rmguard-hook"))
 	for _, name := range strings.Fields("HOME USERPROFILE APPDATA LOCALAPPDATA PATH TMPDIR TMP RMGUARD_HOME") {

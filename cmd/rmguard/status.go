@@ -1,15 +1,16 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/agents/doctor"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
-	"rmguard/hook/history"
+	"rmguard/hook/retain"
 	"rmguard/hook/rule"
-	"rmguard/hook/turns"
+	"rmguard/hook/timeline"
 )
 
 type statusCommand struct {
@@ -17,8 +18,8 @@ type statusCommand struct {
 }
 
 func (statusCommand) Help() string {
-	return `Reads the agents' settings, and those of the project you are in, and shows the store's size and largest
-projects. It starts nothing and always exits 0; 'rmguard doctor' tests the hook.
+	return `Reads the agents' settings, and those of the project you are in, and shows the store's size and what
+is kept outside projects. It starts nothing and always exits 0; 'rmguard doctor' tests the hook.
 
 Examples:
 
@@ -41,19 +42,35 @@ func (c statusCommand) Run(a *app) error {
 	if report.Store != nil {
 		printUsage(a.out, *report.Store)
 	}
-	if left := turns.LeftOut(host.Machine(), currentFolder()); left != "" {
-		a.out.Printf("This project's last checkpoint %s.\n", rule.Printable(left))
-	}
 	return nil
 }
 
 const projectsShown = 5
 
-func printUsage(out term.Output, usage history.Usage) {
-	out.Printf("The store holds %s.\n", savedSize(usage.Bytes))
+func printUsage(out term.Output, usage retain.Usage) {
+	out.Printf("The store holds %s.\n", term.Size(usage.Bytes))
 	for _, project := range usage.Projects[:min(len(usage.Projects), projectsShown)] {
-		out.Printf("  %9s  %s\n", savedSize(project.Bytes), rule.Printable(project.Workspace))
+		out.Printf("  %9s  %s\n", term.Size(project.Bytes), rule.Printable(project.Workspace))
 	}
+	if usage.Outside > 0 {
+		out.Printf("  %9s  outside projects\n", term.Size(usage.Outside))
+	}
+	if usage.LeftOut != "" {
+		out.Printf("This project's last point %s.\n", rule.Printable(usage.LeftOut))
+	}
+	var kept, notKept []string
+	for _, sort := range usage.Kept {
+		kept = append(kept, fmt.Sprintf("%9s  %s, %s", term.Size(sort.Bytes), sort.Sort, term.Count(sort.Files, "file")))
+	}
+	for _, place := range usage.NotKept {
+		if place.Why == timeline.Uncovered.Why() {
+			notKept = append(notKept, place.Path)
+		} else {
+			notKept = append(notKept, place.Path+" ("+place.Why+")")
+		}
+	}
+	printSome(out, "Outside projects, points hold:", kept)
+	printSome(out, "They hold no caches, toolchains or browser profiles, and until you run `rmguard keep PATH`, not:", notKept)
 }
 
 func printAgents(out term.Output, all []agents.Status, verbose bool) {

@@ -17,6 +17,7 @@ import (
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/twin"
 	"rmguard/hook/agent"
+	"rmguard/hook/handover"
 	"rmguard/hook/payload"
 	"rmguard/hook/turns"
 )
@@ -31,7 +32,9 @@ func isTurnEvent(args []string) bool { return len(args) > 0 && args[0] == "turn-
 // runTurnEvent answers "turn-event AGENT prompt|end", and always returns 0. At the end of a turn, the exit code 2 sends
 // stderr to the model and has it carry on.
 func runTurnEvent(args []string) (exitCode int) {
-	if len(args) >= 2 {
+	if len(args) == 1 && args[0] == handover.Argument {
+		answerHook()
+	} else if len(args) >= 2 {
 		answerEvent(agent.Name(args[0]), agent.EventKind(args[1]), readPayload(os.Stdin))
 	}
 	return 0
@@ -53,16 +56,28 @@ func answerBareEntry() bool {
 
 func answerEvent(name agent.Name, kind agent.EventKind, data []byte) {
 	defer func() { _ = recover() }()
-	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
+	prepareRuntime()
 	if twin.IsHandled(host.Machine(), twin.Key(0).With(data)) {
 		return
 	}
 	if dir, err := controlDir(); err == nil {
 		_ = agents.TakeUpgrade(dir) // Nothing may fail a prompt. doctor reports an upgrade that is left.
 	}
+	_, _ = os.Stdout.WriteString(turns.Handle(host.Machine(), string(name), string(kind), bytes.NewReader(data), os.Getwd, answerTyped))
+}
+
+// answerHook does for the hook what that cannot afford to link.
+func answerHook() {
+	prepareRuntime()
+	_ = handover.Serve(os.Stdin, os.Stdout, func(request handover.Request) handover.Answer { // or the hook goes on without
+		return turns.Serve(host.Machine(), request)
+	})
+}
+
+func prepareRuntime() {
+	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(checkpointMemory)
-	_, _ = os.Stdout.WriteString(turns.Handle(host.Machine(), string(name), string(kind), bytes.NewReader(data), os.Getwd))
 }
 
 // payloadPatience is how long an input that stays open is waited for.

@@ -3,18 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"text/tabwriter"
 	"time"
 
 	"rmguard/cmd/internal/term"
-	"rmguard/hook/config"
+	"rmguard/hook/apply"
+	"rmguard/hook/history"
+	"rmguard/hook/rewind"
 	"rmguard/hook/rule"
-	"rmguard/hook/undo"
 )
 
 type undoCommand struct {
-	ID    string  `arg:"" optional:"" help:"A delete from --list. The default is the latest one that really happened."`
+	ID    string  `arg:"" optional:"" complete:"id" help:"A delete from --list. The default is the latest one that really happened."`
 	List  bool    `xor:"action" help:"List the saved deletes and overwrites, newest first."`
 	Purge bool    `xor:"action" help:"Erase the saved copies for good: all of them, or those of one id."`
 	To    *string `xor:"action" placeholder:"DIR" help:"Restore into this folder, and not where the files were."`
@@ -41,99 +42,101 @@ func (c undoCommand) Run(a *app) error {
 		return errors.New("--list takes no id")
 	case c.To != nil && *c.To == "":
 		return errors.New("--to needs a folder")
-	}
-	dir, err := controlDir()
-	if err != nil {
-		return err
-	}
-	// The limits bind only saving, and a broken config must not stand between a user and their files.
-	store := undo.Open(dir, config.Default().Limits)
-	switch {
-	case c.List:
-		return c.list(a, store)
 	case c.Purge:
-		return c.purge(a, store)
+		return c.purge(a)
+	case c.List:
+		return a.withArchive(c.list)
 	}
-	return c.restore(a, store)
+	return a.withArchive(c.restore)
 }
 
-func (c undoCommand) list(a *app, store undo.Store) error {
-	entries, err := store.List()
-	if err != nil {
-		return err
-	}
+func (ar *archive) everything() *history.View { return history.Load(ar.Recorder, ar.All(), "", 0) }
+
+func (c undoCommand) list(ar *archive) error {
+	losses := slices.AppendSeq([]rewind.Loss{}, rewind.Losses(ar.everything()))
 	if c.JSON {
-		return term.WriteJSON(a.out, entries)
+		return term.WriteJSON(ar.out, losses)
 	}
-	if len(entries) == 0 {
-		a.out.Printf("No deletes are saved.\n")
+	if len(losses) == 0 {
+		ar.out.Printf("No deletes are saved.\n")
 		return nil
 	}
-	table := tabwriter.NewWriter(a.out, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(ar.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSAVED\tSTATE\tFILES\tSIZE\tWHAT\tCOMMAND")
-	for _, entry := range entries {
-		what := entry.Problem
-		if len(entry.Paths) > 0 {
-			what = entry.Paths[0]
+	for _, loss := range losses {
+		what := rule.Printable(loss.Problem)
+		if len(loss.Paths) > 0 {
+			what = ar.some(loss.Paths)
 		}
-		if len(entry.Paths) > 1 {
-			what += fmt.Sprintf(" and %d more", len(entry.Paths)-1)
-		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", entry.ID, entry.Time.Format(time.DateTime), entry.State,
-			entry.Files, savedSize(entry.Bytes), rule.Printable(what), savedCommand(entry.Command))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", loss.ID, timeOf(ar.out, loss.Entry.Time), loss.State,
+			loss.Files, term.Size(loss.Bytes), what, shortCommand(loss.Command, 60))
 	}
 	return table.Flush()
 }
 
-func (c undoCommand) purge(a *app, store undo.Store) error {
-	if !c.Yes && term.IsTerminal(a.in) && !a.confirm(c.purgeQuestion()) {
-		a.err.Printf("Nothing was erased.\n")
-		return exitStatus(exitNo)
-	}
+// restore goes on to the delete before one whose copy is damaged.
+func (c undoCommand) restore(ar *archive) error {
 	if c.ID != "" {
-		if err := store.Discard(c.ID); err != nil {
-			return err
+		e, err := history.FindEntry(ar.Recorder, nil, c.ID)
+		if err != nil || e.IsPurged() {
+			return fmt.Errorf("no saved delete has the id %q; `rmguard undo --list` shows them", c.ID)
 		}
-		a.out.Printf("Erased %s.\n", c.ID)
-		return nil
+		_, err = c.restoreEntry(ar, e)
+		return err
 	}
-	entries, bytes, err := store.Purge()
-	a.out.Printf("Erased %s (%s).\n", numberOf(entries, "saved delete"), savedSize(bytes))
-	return err
+	var worst error
+	for tried := map[string]bool{}; ; {
+		view := ar.everything()
+		e := rewind.LatestDelete(view)
+		if e == nil || tried[e.ID] {
+			sayNothingToUndo(ar, view)
+			return errors.Join(worst, exitStatus(exitNo))
+		}
+		tried[e.ID] = true
+		isHopeless, err := c.restoreEntry(ar, e)
+		if !isHopeless {
+			return errors.Join(worst, err)
+		}
+		worst = err
+	}
 }
 
-func (c undoCommand) purgeQuestion() string {
-	if c.ID != "" {
-		return "Erase the saved copies of " + rule.Printable(c.ID) + " for good?"
-	}
-	return "Erase every saved file and checkpoint, of all projects, for good?"
-}
-
-func savedCommand(text string) string {
-	const longest = 60
-	command := []rune(rule.Printable(strings.TrimSpace(text)))
-	if len(command) > longest {
-		return string(command[:longest-3]) + "..."
-	}
-	return string(command)
-}
-
-func savedSize(bytes int64) string {
-	size, unit := float64(bytes), ""
-	for _, larger := range []string{"KiB", "MiB", "GiB"} {
-		if size >= 1024 {
-			size, unit = size/1024, larger
+func sayNothingToUndo(ar *archive, view *history.View) {
+	ar.err.Printf("Nothing to undo: no saved delete has files missing. `rmguard history` shows what is saved.\n")
+	for loss := range rewind.Losses(view) {
+		if loss.State == rewind.Replaced {
+			ar.err.Printf("The latest overwrite was of %s. To take it back, run: rmguard restore %s\n", ar.some(loss.Paths), loss.ID)
+			break
 		}
 	}
-	if unit == "" {
-		return fmt.Sprintf("%d B", bytes)
-	}
-	return fmt.Sprintf("%.1f %s", size, unit)
 }
 
-func numberOf(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+// restoreEntry also reports whether damage has left nothing to restore.
+func (c undoCommand) restoreEntry(ar *archive, e *history.Entry) (isHopeless bool, err error) {
+	plan, err := rewind.Undo(e, ar.wishTo(c.To, false, "rmguard undo "+e.ID))
+	if err != nil {
+		return false, err
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	ar.out.Printf("Undoing %s from %s: %s\n", e.ID, time.Unix(0, e.Time).Format(time.DateTime), shortCommand(e.Text, 60))
+	report, err := ar.carryOut(plan)
+	switch {
+	case err != nil:
+		return false, err
+	case len(plan.Steps) == 0:
+		ar.out.Printf("Nothing is missing.\n")
+	case !plan.Acts():
+		ar.out.Printf("Nothing was restored.\n")
+	default:
+		ar.out.Printf("%s: %s\n", restoredCounts(report), ar.some(written(plan)))
+	}
+	ar.printAdvice(plan)
+	ar.printLeft(plan)
+	if slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.Action == apply.Leave && !s.NoCopy && !s.IsBroken }) {
+		ar.err.Printf("For the saved versions, run: rmguard undo %s --to NEW-FOLDER\n", e.ID)
+		if c.ID == "" && c.To == nil {
+			ar.err.Printf("For the delete before this one, run `rmguard undo` again.\n")
+		}
+	}
+	isDamaged := slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.IsBroken })
+	return isDamaged && !plan.Acts() && len(report.Failed) == 0, ar.outcome(plan, report)
 }

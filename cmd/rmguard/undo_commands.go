@@ -1,11 +1,16 @@
 package main
 
 type undoCommands struct {
-	History historyCommand `cmd:"" help:"List what was saved: of this project, or of one file or folder."`
-	Diff    diffCommand    `cmd:"" help:"Compare a saved version with what is on the disk."`
-	Restore restoreCommand `cmd:"" help:"Put back a saved version of a file or folder."`
-	Rewind  rewindCommand  `cmd:"" help:"Take back a whole turn of an agent's, whatever did the damage."`
-	Redo    redoCommand    `cmd:"" help:"Take back a rewind or a restore."`
-	Undo    undoCommand    `cmd:"" help:"Bring back what an agent deleted."`
-	Trash   trashCommand   `cmd:"" help:"Move files and folders to the system's trash."`
+	Find       findCommand       `cmd:"" help:"Search the saved versions for a phrase or a name."`
+	History    historyCommand    `cmd:"" help:"List what happened: to this project, or to one file or folder."`
+	Show       showCommand       `cmd:"" help:"Print a turn, a call or one version of a file."`
+	Diff       diffCommand       `cmd:"" help:"Compare a saved version with the disk, or two points."`
+	Restore    restoreCommand    `cmd:"" help:"Put back a saved version of files or folders."`
+	Rewind     rewindCommand     `cmd:"" help:"Take back a turn or a call, or take the project back to a point."`
+	Redo       redoCommand       `cmd:"" help:"Take back a rewind or a restore."`
+	Undo       undoCommand       `cmd:"" help:"Bring back what an agent deleted."`
+	Checkpoint checkpointCommand `cmd:"" help:"Make a point to go back to."`
+	Keep       keepCommand       `cmd:"" help:"Have points hold more places outside your projects."`
+	Forget     forgetCommand     `cmd:"" help:"Erase every saved version of a path."`
+	Trash      trashCommand      `cmd:"" help:"Move files and folders to the system's trash."`
 }

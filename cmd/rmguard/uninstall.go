@@ -6,6 +6,7 @@ import (
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/term"
+	"rmguard/hook/disk"
 	"rmguard/hook/rule"
 )
 
@@ -46,6 +47,9 @@ func (c uninstallCommand) Run(a *app) error {
 		return err
 	}
 	removed, err := c.remove(a, h, chosen)
+	if len(chosen) == 0 && !c.Project { // so that the person can delete what is left
+		disk.Unshield(h.Dir)
+	}
 	folder := rule.Printable(h.Dir)
 	switch {
 	case err != nil && c.Purge:

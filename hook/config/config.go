@@ -10,8 +10,8 @@ const (
 	Strict   Profile = "strict"
 )
 
-// Config is the effective settings. After loading, Protect, ReadOnly and Allow hold canonical paths, with links
-// resolved. The first two may hold wildcards.
+// Config is the effective settings. After loading, the lists of places hold canonical paths, with links
+// resolved. Protect and ReadOnly may hold wildcards.
 type Config struct {
 	Version int      `toml:"version" json:"version"`
 	Profile Profile  `toml:"profile" json:"profile"`
@@ -25,6 +25,9 @@ type Config struct {
 	ReadOnly    []string `toml:"read_only" json:"read_only"`
 	Checkpoints bool     `toml:"checkpoints" json:"checkpoints"`
 	Ask         bool     `toml:"ask" json:"ask"`
+	// Keep adds places to those that points hold, and Skip takes places out.
+	Keep []string `toml:"keep" json:"keep"`
+	Skip []string `toml:"skip" json:"skip"`
 }
 
 // Limits bounds the input, one save, one checkpoint, and the store.
@@ -59,7 +62,7 @@ func Default() Config {
 		Limits: Limits{
 			CommandKiB: DefaultCommandKiB, PayloadKiB: DefaultPayloadKiB,
 			UndoSaveFiles: 20000, UndoSaveMiB: 2048, UndoSaveMS: 1000,
-			UndoKeepDays: 7, UndoKeepMiB: 2048, UndoReserveMiB: 256,
+			UndoKeepDays: 30, UndoKeepMiB: 2048, UndoReserveMiB: 256,
 			CheckpointMS: 2000,
 		},
 	}

@@ -71,6 +71,10 @@ func (d decoder) set(c *Config, s tomldoc.Setting) (err error) {
 		return d.list(&c.Protect, s, d.pattern)
 	case "read_only":
 		return d.list(&c.ReadOnly, s, d.pattern)
+	case "keep":
+		return d.list(&c.Keep, s, d.place)
+	case "skip":
+		return d.list(&c.Skip, s, d.place)
 	case "allow":
 		return d.list(&c.Allow, s, d.place)
 	case "disable":

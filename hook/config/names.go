@@ -26,6 +26,8 @@ var keys = [...]struct {
 	{"profile", textKey},
 	{"protect", listKey},
 	{"read_only", listKey},
+	{"keep", listKey},
+	{"skip", listKey},
 	{"allow", listKey},
 	{"disable", listKey},
 	{"packs", listKey},

@@ -57,6 +57,16 @@ func Program(m paths.Machine, dialect shells.Dialect) string {
 	return word
 }
 
+// CutProgram returns what follows rmguard's name or a path to it, if a text starts with one.
+func CutProgram(text string) (rest string, found bool) {
+	for end := range min(len(text), 2*maxProgram) {
+		if text[end] == ' ' && isProgram(text[:end]) {
+			return text[end+1:], true
+		}
+	}
+	return "", false
+}
+
 // isProgram reports whether a text is rmguard's name or a path to it, as Program or a person would write it.
 func isProgram(text string) bool {
 	text = strings.TrimPrefix(text, "& ")

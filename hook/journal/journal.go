@@ -29,6 +29,7 @@ const (
 	Resumed   Kind = "resumed"
 	NotSaved  Kind = "not-saved"  // a loss passed without a copy
 	StillHeld Kind = "still-held" // a large delete freed no space, because the store holds it
+	Dropped   Kind = "dropped"    // the last copy of something lost went to make room
 )
 
 // Event is one line of the log. Empty fields are left out.

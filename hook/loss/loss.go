@@ -22,6 +22,8 @@ type Loss struct {
 	InPlace bool
 	// Perhaps marks an upper bound: the real targets are somewhere among these.
 	Perhaps bool
+	// Stated is for the caller to set, on what the call's own text names, as a script that it runs does not.
+	Stated bool
 	// MustSave is for the caller to set, on what may not be destroyed unless it is saved first.
 	MustSave bool
 	// Content, if set, gives data that is in no file on the disk, as with a stash that is dropped.

@@ -38,9 +38,17 @@ func (w *walk) addSpare(at pending) {
 	item, exists := w.item(at, places.ProbablyRegenerable)
 	switch {
 	case !exists || item.Kind == paths.Hidden:
-	case item.Size > w.left.bytes || item.Size > maxSpareCopy && (item.InPlace || at.of.Perhaps):
+	case item.Size > w.left.bytes || item.Size > maxSpareCopyOf(at) && (item.InPlace || at.of.Perhaps):
 		w.addGap(Gap{Path: at.path, Why: SpareSkipped, Of: at.of})
 	default:
 		w.keep(item)
 	}
+}
+
+// maxSpareCopyOf is more for a file that the call names by itself, since people keep releases and dumps in such folders.
+func maxSpareCopyOf(at pending) int64 {
+	if at.path == at.of.Path && !at.of.Perhaps {
+		return 16 * maxSpareCopy
+	}
+	return maxSpareCopy
 }

@@ -31,7 +31,7 @@ func (p *Map) HookFiles() []string {
 	}
 	for _, record := range agent.All() {
 		for _, name := range record.ProjectFiles {
-			for _, project := range p.projects() {
+			for _, project := range p.settingsProjects() {
 				p.hookFiles = append(p.hookFiles, p.os.Join(project, name))
 			}
 		}
@@ -66,8 +66,8 @@ func (p *Map) addHookFiles(record *agent.Record, folder string) {
 	}
 }
 
-// projects are the folders from which an agent reads a project's settings.
-func (p *Map) projects() []string {
+// settingsProjects are the folders from which an agent reads a project's settings.
+func (p *Map) settingsProjects() []string {
 	if started := p.Real(p.started); started != "" && !slices.Contains(p.workspaces, started) {
 		return append(p.Workspaces(), started)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rmguard/hook/config"
+	"rmguard/hook/git"
 	"rmguard/shells/paths"
 )
 
@@ -82,6 +83,28 @@ func (p *Map) Cwd() string { return p.load().cwd }
 
 // Workspaces lists the folder that the agent was started in and the repository that it works in.
 func (p *Map) Workspaces() []string { return slices.Clip(p.load().workspaces) }
+
+// Projects lists the workspaces that have timelines: the folder that the agent was started in, widened to its repository
+// unless that is a protected place, and then the repository that it works in, if that is another.
+func (p *Map) Projects() []string {
+	started := p.load().Real(p.started)
+	if started == "" {
+		return nil
+	}
+	projects := []string{cmp.Or(p.Workspace(started), started)}
+	for _, other := range p.lenient {
+		// A repository inside the workspace is a part of it, unless it is a linked worktree.
+		isPart := p.InWorkspace(projects[0]) && p.os.Within(other, projects[0])
+		if isPart && other != projects[0] {
+			folders, _ := git.FoldersOf(p.m, other)
+			isPart = !folders.IsLinked()
+		}
+		if !isPart && other != projects[0] {
+			projects = append(projects, other)
+		}
+	}
+	return projects
+}
 
 // Workspace returns the workspace that a path lies in, or "". One that is itself a protected place does not count.
 func (p *Map) Workspace(path string) string {
@@ -240,6 +263,9 @@ func (p *Map) Innermost(path string) (folder paths.Folder, found bool) {
 	}
 	return folder, folder.Path != ""
 }
+
+// Standard returns the standard folders.
+func (p *Map) Standard() []paths.Folder { return p.load().folders }
 
 // Lies reports whether the innermost standard folder around a path has a role.
 func (p *Map) Lies(path string, role paths.Role) bool {

@@ -15,6 +15,9 @@ func (p *Plan) addFiles(changes []agent.FileChange, script string) {
 		add := func(effect shells.Effect) {
 			effect.Source, effect.Script = change.Kind.String()+" "+cmp.Or(change.Typed, change.Path), script
 			p.Findings = append(p.Findings, Finding{Effect: &effect, change: change})
+			if effect.Target.Path != "" && !p.Reach.Unread {
+				p.Reach.Writes = append(p.Reach.Writes, effect.Target.Path)
+			}
 		}
 		switch change.Kind {
 		case agent.Write, agent.Edit:

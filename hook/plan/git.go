@@ -23,7 +23,6 @@ func (j *Judge) gitJudge() *gitrules.Judge {
 	}
 	dir := config.Dir(j.Machine)
 	session := turnstate.Session{Dir: dir, ID: j.Action.Session}
-	ownWork := sync.OnceValue(session.Work)
 	j.gitRules = &gitrules.Judge{
 		Machine:     j.Machine,
 		Cwd:         j.Action.Cwd,
@@ -31,7 +30,7 @@ func (j *Judge) gitJudge() *gitrules.Judge {
 		InForce:     func(id rule.ID) bool { return !j.disabled(id) },
 		IsGenerated: func(path string, isFolder bool) bool { return j.Places.OwnWorth(path, isFolder) != places.Precious },
 		IsScratch:   j.Places.IsScratch,
-		IsOwn:       func(path string) bool { return ownWork().IsOwn(path) },
+		IsOwn:       (&ownWork{Judge: j}).isOwn,
 		TurnBegan:   func() time.Time { return session.Turn().Began },
 		Applied:     sync.OnceValue(func() []string { return consent.Applied(dir, j.Action.Session) }),
 	}

@@ -21,6 +21,8 @@ type Judge struct {
 	Machine paths.Machine
 	Action  agent.Action
 	Places  *places.Map
+	// ListOwnWork, if set, lists the files whose uncommitted content is all the conversation's own.
+	ListOwnWork func() []string
 
 	os         paths.OS
 	disk       paths.Machine // Machine, without its memory

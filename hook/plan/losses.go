@@ -30,6 +30,9 @@ func (j *Judge) listLosses(finding *Finding) {
 	if finding.Kind != shells.Git {
 		finding.Losses, finding.Unlisted = j.finder().Of(finding.Effect)
 	}
+	for i := range finding.Losses {
+		finding.Losses[i].Stated = finding.Script == "" && !finding.Losses[i].Perhaps
+	}
 	work := judgement{Judge: j, Finding: finding}
 	if finding.Kind == shells.Move || finding.Perhaps || !j.Settings().Undo || !work.inForce(rule.TooBigToUndo) {
 		return

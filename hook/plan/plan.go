@@ -22,6 +22,8 @@ type Plan struct {
 	*Judge
 	Findings []Finding
 	Began    time.Time
+	// Reach says how far its writes can go.
+	Reach analyze.Reach
 
 	listed    bool
 	inventory *loss.Inventory
@@ -45,11 +47,16 @@ type Finding struct {
 }
 
 // Decide judges an action. Even a plan that refuses can list its losses, since a person may lift the refusal.
-func Decide(m paths.Machine, action agent.Action) *Plan {
+func Decide(m paths.Machine, action agent.Action) *Plan { return DecideFor(m, action, nil) }
+
+// DecideFor is Decide for a conversation, whose own uncommitted work listOwnWork gives if it is asked.
+func DecideFor(m paths.Machine, action agent.Action, listOwnWork func() []string) *Plan {
 	p := &Plan{Judge: newJudge(m, action), Began: time.Now()}
+	p.ListOwnWork = listOwnWork
 	if size := len(action.Command); size > config.DefaultCommandKiB<<10 && action.Script == "" {
 		if limit := p.Settings().Limits.CommandKiB; size > limit<<10 {
 			p.Refuse(action.Command, commandTooLarge(limit))
+			p.Reach.Unread = true
 			return p
 		}
 	}
@@ -75,10 +82,12 @@ func Refusing(m paths.Machine, caller agent.Name, refusal rule.Refusal) *Plan {
 
 func (p *Plan) addCommand() {
 	action := &p.Action
-	effects := analyze.Effects(analyze.Input{
+	read := analyze.Read(analyze.Input{
 		Machine: p.Machine, Command: action.Command, Dialect: action.Dialect, Cwd: action.Cwd, Script: action.Script,
 		Watch: p.watcher(), GitAlias: p.GitAlias, GitListing: p.GitListing,
 	})
+	effects := read.Effects
+	p.Reach = read.Reach
 	p.Findings = make([]Finding, 0, len(effects))
 	for i := range effects {
 		effect := &effects[i]

@@ -93,7 +93,7 @@ func readArguments(args []string) arguments {
 		case !strings.HasPrefix(name, "-"):
 			read.words = append(read.words, args[i])
 			continue
-		case !joined && (name == "--to" || name == "--at" || name == "--for") && i+1 < len(args):
+		case !joined && (name == "--to" || name == "--at" || name == "--with" || name == "--for") && i+1 < len(args):
 			i++
 			value = args[i]
 		}
@@ -124,13 +124,17 @@ func (j *judgement) runGuard(call *shells.Invocation) {
 		j.refuse(rule.SelfProtection, "", "would loosen rmguard, which only the user may do", leaveItToUser)
 	}
 	to, elsewhere := args.flags["--to"]
-	switch verb := args.word(0); {
-	case verb == "undo" && elsewhere:
+	if args.word(0) == "undo" && elsewhere {
 		j.restoreTo(call, to)
-	case verb == "restore" && elsewhere:
-		j.restoreTo(call, to+"/"+j.os.Base(j.os.Clean("/"+args.word(1))))
-	case verb == "restore":
-		j.restoreTo(call, args.word(1))
+	}
+	if args.word(0) != "restore" {
+		return
+	}
+	for _, typed := range args.words[1:] {
+		if elsewhere {
+			typed = to + "/" + j.os.Base(j.os.Clean("/"+typed))
+		}
+		j.restoreTo(call, typed)
 	}
 }
 
@@ -143,7 +147,7 @@ func (j *judgement) restoreTo(call *shells.Invocation, typed string) {
 
 func loosensGuard(args arguments) bool {
 	switch verb := args.word(0); verb {
-	case "suspend", "uninstall", turnCommand:
+	case "suspend", "uninstall", "forget", turnCommand:
 		return true
 	case "allow":
 		return !args.isOn("--list")
@@ -166,7 +170,7 @@ func loosensConfig(args arguments) bool {
 	switch verb := args.word(1); verb {
 	case "set":
 		switch key {
-		case "protect", "read_only", "packs":
+		case "protect", "read_only", "keep", "packs":
 			return !args.isOn("--add")
 		case "profile":
 			return value != "strict"
@@ -175,7 +179,7 @@ func loosensConfig(args arguments) bool {
 		}
 		return true
 	case "unset":
-		return key != "allow" && key != "disable"
+		return key != "allow" && key != "disable" && key != "skip"
 	default:
 		return isUnknown(verb)
 	}

@@ -2,166 +2,106 @@ package store
 
 import (
 	"bytes"
-	"errors"
 	"io"
-	"os"
-	"slices"
-	"sync"
+	"time"
+
+	"rmguard/hook/store/catalog"
 )
 
-// A hard link costs nothing, but it has no checksum and follows later writes. So a save copies while that is cheap.
 const (
-	cheapCopying = 32 * mebibyte
-	alwaysCopied = 64 << 10 // up to here a copy is no slower than a link
+	// Below these sizes, the saving would be less than the bytes that it takes to say so.
+	minCompressed, minDelta = 96, 768
+	// maxDeltas is for one process.
+	maxDeltas = 2000
 )
 
-// source is a file to keep.
-type source struct {
-	path      string
-	size      int64
-	unlinked  bool // it is about to lose its name
-	immutable bool // nothing ever writes to it
+// Hint helps Put, and changes nothing about the content.
+type Hint struct {
+	// Earlier is a content that this one is probably a near copy of.
+	Earlier Ref
+	// Begun is what a Put of the same bytes returned with ErrTooSlow.
+	Begun Ref
+	// Dense says that compressing the bytes by themselves would gain little.
+	Dense    bool
+	Deadline time.Time
 }
 
-// Put keeps a file's content. Only an immutable file, such as a pack of git's, may be hard-linked.
-func (s *Stage) Put(path string, size int64, immutable bool) (Ref, error) {
-	if hasPassed(s.deadline) {
-		return Ref{}, ErrTooSlow
+// Put stores a file's first size bytes. They last once Flush has returned. With ErrTooSlow, it names the part that it got to.
+func (s *Store) Put(from io.ReaderAt, size int64, hint Hint) (Ref, error) {
+	if size > maxChunk {
+		return s.putChunks(from, size, hint)
 	}
-	return s.put(source{path: path, size: size, immutable: immutable})
+	return catalog.ReadBlocks(from, size, Ref{}, time.Time{}, func(whole []byte) error {
+		return s.putRecord(catalog.Label{ID: catalog.Sum(whole).ID}, whole, hint)
+	})
 }
 
-func (s *Stage) put(file source) (Ref, error) {
-	if file.size == 0 {
-		return Ref{}, nil
+// PutBytes is Put for bytes in memory.
+func (s *Store) PutBytes(data []byte, hint Hint) (Ref, error) {
+	return s.Put(bytes.NewReader(data), int64(len(data)), hint)
+}
+
+func (s *Store) putRecord(label catalog.Label, data []byte, hint Hint) error {
+	if s.holds(label.ID) {
+		return nil
 	}
-	if err := s.begin(); err != nil {
-		return Ref{}, err
-	}
-	cheap := s.isCheap(file.size)
-	if file.size > largestPacked && !file.immutable {
-		if ref, ok := s.findTwin(file); ok {
-			return ref, nil
-		}
-	}
-	if file.immutable && file.size > largestPacked || file.unlinked && !cheap {
-		if ref, ok := s.link(file, false); ok {
-			return ref, nil
-		}
-	}
-	var ref Ref
-	var err error
-	if file.size <= largestPacked {
-		ref, err = s.putSmall(file)
+	payload, base := s.asDelta(data, hint.Earlier)
+	if payload != nil {
+		label.Form |= catalog.Compressed | catalog.Delta
+		label.Base = base
 	} else {
-		ref, err = s.putLarge(file, cheap)
-	}
-	if err != nil && (file.unlinked || file.immutable) && !errors.Is(err, ErrTooSlow) {
-		// A link needs no room, and no right to read.
-		if ref, ok := s.link(file, true); ok {
-			return ref, nil
+		payload = data
+		if !hint.Dense {
+			label, payload = compressed(label, data)
 		}
 	}
-	return ref, err
-}
-
-// isCheap reports whether the save can still afford to read a file, and counts the file in if so.
-func (s *Stage) isCheap(size int64) bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if size > alwaysCopied && s.copied+size > cheapCopying {
-		return false
-	}
-	s.copied += size
-	return true
-}
-
-var readBuffers sync.Pool
-
-func (s *Stage) putSmall(file source) (Ref, error) {
-	from, err := openHandle(file.path, readFlags)
+	record, err := s.seal(label, payload)
 	if err != nil {
-		return Ref{}, err
+		return err
 	}
-	defer from.Close()
-	buffer, reused := readBuffers.Get().(*[]byte)
-	if !reused {
-		buffer = new([]byte)
-	}
-	defer readBuffers.Put(buffer)
-	if int64(cap(*buffer)) < file.size {
-		*buffer = make([]byte, file.size)
-	}
-	n, err := from.ReadAt((*buffer)[:file.size], 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return Ref{}, &os.PathError{Op: "read", Path: file.path, Err: err}
-	}
-	return s.PutBytes((*buffer)[:n])
+	return s.add(label, record)
 }
 
-// PutBytes keeps a content that is in memory.
-func (s *Stage) PutBytes(data []byte) (Ref, error) {
-	if len(data) == 0 {
-		return Ref{}, nil
+func compressed(label catalog.Label, data []byte) (catalog.Label, []byte) {
+	if len(data) < minCompressed {
+		return label, data
 	}
-	if err := s.begin(); err != nil {
-		return Ref{}, err
+	payload := compress(data, nil)
+	if len(payload) >= len(data) {
+		return label, data
 	}
-	if len(data) > largestPacked {
-		return s.copyLarge(bytes.NewReader(data), int64(len(data)))
+	label.Form |= catalog.Compressed
+	return label, payload
+}
+
+// asDelta compresses against the record that an earlier version is, or is a delta of. So no content needs more than two
+// records, and once the versions have drifted from their base, the next one is stored whole and becomes the new base.
+func (s *Store) asDelta(data []byte, earlier Ref) (payload []byte, base catalog.ID) {
+	isWorthTrying := len(data) >= minDelta && earlier.Size >= minDelta && !earlier.Unread
+	if !isWorthTrying || s.deltasMade.Add(1) > maxDeltas {
+		return nil, base
 	}
-	ref := Ref{Size: int64(len(data)), sum: sumOf(data), form: packed}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	found, slot := probe(s.index, ref, func(at place) bool { return s.holds(at, data) })
-	if found {
-		return ref, nil
+	record, err := s.record(earlier.ID, nil)
+	if err == nil && record.Form&catalog.Delta != 0 {
+		record, err = s.record(record.Base, nil)
 	}
-	at, err := s.appendToPack(ref, data)
+	if err != nil || record.Form&catalog.Delta != 0 {
+		return nil, base
+	}
+	dictionary, err := s.bytesOf(record)
 	if err != nil {
-		return Ref{}, unwritable(err)
+		return nil, base
 	}
-	fillSlot(s.index, slot, ref, at)
-	return ref, nil
+	if payload = compress(data, dictionary); len(payload) > len(record.Sealed)/4 {
+		return nil, base
+	}
+	return payload, record.ID
 }
 
-// holds compares the bytes at a place with data, so that a damaged copy is never taken for a save. Another stage's
-// pack has no name yet and cannot be opened, which is as it should be: that stage may abort.
-func (s *Stage) holds(at place, data []byte) bool {
-	s.scratch = slices.Grow(s.scratch[:0], len(data))[:len(data)]
-	for _, own := range s.packs {
-		if own.id == at.pack {
-			_, err := own.file.ReadAt(s.scratch, int64(at.offset))
-			return err == nil && bytes.Equal(s.scratch, data)
-		}
-	}
-	return s.earlier.read(at, s.scratch) && bytes.Equal(s.scratch, data)
-}
-
-func (s *Stage) appendToPack(ref Ref, data []byte) (place, error) {
-	if ref.Size > s.room {
-		return place{}, s.store.noRoom()
-	}
-	if len(s.packs) == 0 || s.packs[len(s.packs)-1].length >= fullPack {
-		pack, err := s.store.newPack(newPackID())
-		if err != nil {
-			return place{}, err
-		}
-		s.packs = append(s.packs, pack)
-	}
-	at, err := s.packs[len(s.packs)-1].add(ref, data)
-	if err == nil {
-		s.room -= ref.Size + RefSize
-		s.written += ref.Size + RefSize
-	}
-	return at, err
-}
-
-// Has reports whether a content of a pin that Pinned has found is still there. Only large ones go ahead of their pin.
-func (s *Stage) Has(ref Ref) bool {
-	if !ref.HasOwnFile() {
-		return true
-	}
-	info, err := os.Lstat(s.store.largePath(ref))
-	return err == nil && info.Size() == ref.Size
+// holds reads the record, so that a new version never depends on a damaged one.
+func (s *Store) holds(id catalog.ID) bool {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	_, isPending := s.batch.offsets[id]
+	return isPending || s.catalog.Holds(id)
 }

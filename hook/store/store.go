@@ -1,136 +1,114 @@
-// Package store keeps versions of files: it stages and commits them, lists them, writes them back and prunes them.
+// Package store keeps bytes by their hash. It knows nothing of paths or turns.
 //
-// An entry is a small file that describes what one call or turn lost. It names contents by their checksum, and each
-// content is kept once: small ones together in packs, large ones in a file each. Everything is written under a name
-// that ends in ".part" and then renamed, contents first, so a killed process leaves nothing that looks whole.
-//
-// Those who save or read share a lock, and pruning takes it alone. So nothing in use is ever pruned.
+// A content is one record, or a list of chunks that are records. Each record is compressed, against an earlier version
+// where that pays, and sealed. Records are appended to packs, which are synced before the index names them. So whatever
+// is found is on the disk, and a killed process leaves at most some bytes that nothing names.
 package store
 
 import (
+	"crypto/cipher"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
-	"syscall"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"rmguard/hook/config"
+	"rmguard/hook/store/catalog"
 )
 
-// The store's folders and files.
-const (
-	entriesFolder = "entries"
-	packsFolder   = "packs"
-	largeFolder   = "large"
-	pinsFolder    = "pins"
-	indexName     = "index"
-	restoringName = "restoring"
+// Ref names a content.
+type Ref = catalog.Ref
 
-	partSuffix    = ".part"
-	evictedSuffix = ".evicted"
-)
+// ErrGone means that the store no longer has a content.
+var ErrGone = errors.New("the saved copy was dropped to make room")
 
 const mebibyte = 1 << 20
 
-var (
-	// ErrUnwritable matches the errors that are the store's, and not one file's: no rights, or no room.
-	ErrUnwritable = errors.New("the undo store cannot be written")
-	// ErrTooSlow means that the deadline has passed.
-	ErrTooSlow = errors.New("it takes too long to save")
-	// ErrDamaged means that what the store holds is not what was saved.
-	ErrDamaged = errors.New("the saved copy is damaged")
-	// ErrEvicted means that a large content has gone ahead of its entry.
-	ErrEvicted = errors.New("the saved copy was dropped to make room")
-)
-
-type unwritableError struct{ cause error }
-
-func (e unwritableError) Error() string   { return ErrUnwritable.Error() + ": " + e.cause.Error() }
-func (e unwritableError) Unwrap() []error { return []error{ErrUnwritable, e.cause} }
-
-// unwritable blames the store for an error.
-func unwritable(err error) error {
-	if err == nil || errors.Is(err, ErrUnwritable) {
-		return err
-	}
-	return unwritableError{err}
-}
-
-// IsAbsent reports whether an error says that nothing is at a path.
-func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// Store is the folder of saved versions.
+// Store is an open store. Nothing is collected until it is closed. It may be used from several goroutines at once.
 type Store struct {
-	dir    string
-	limits config.Limits
+	Layout catalog.Layout
+	Limits config.Limits
+
+	unlock func()
+	cipher func() (cipher.AEAD, error)
+	// deltasMade counts the tries at a delta, which cost too much for every file of a bulk change.
+	deltasMade atomic.Int64
+	bases      baseCache
+	// checked makes sure once that a content is not missing merely from a damaged index.
+	checked sync.Once
+
+	mutex   sync.RWMutex
+	catalog *catalog.Catalog
+	batch   batch
 }
 
-// Open returns the store in rmguard's folder. It does not touch the disk.
-func Open(rmguardDir string, limits config.Limits) Store {
-	return Store{filepath.Join(rmguardDir, "undo"), limits}
-}
-
-// Dir is the store's folder. Purge empties all of it.
-func (s Store) Dir() string { return s.dir }
-
-func (s Store) path(names ...string) string {
-	const separator = string(filepath.Separator)
-	return s.dir + separator + strings.Join(names, separator)
-}
-
-// names lists one of the store's folders, in no order.
-func (s Store) names(folder string) ([]string, error) {
-	dir, err := os.Open(s.path(folder))
-	if IsAbsent(err) {
-		return nil, nil
-	}
-	if err != nil {
+// Open waits until the deadline for others to let go. A store that cannot be written can still be read.
+func Open(layout catalog.Layout, limits config.Limits, sharing catalog.Sharing, deadline time.Time) (*Store, error) {
+	unlock, err := layout.Lock(catalog.UseLock, sharing, deadline)
+	isReadOnly := errors.Is(err, catalog.ErrUnwritable) && sharing == catalog.Shared
+	if err != nil && !isReadOnly {
 		return nil, err
 	}
-	defer dir.Close()
-	return dir.Readdirnames(-1)
+	s := &Store{Layout: layout, Limits: limits, unlock: unlock, catalog: catalog.Open(layout)}
+	s.cipher = sync.OnceValues(s.loadCipher)
+	s.batch.failure = err
+	if err == nil && s.packBytes() != s.catalog.Bytes {
+		s.batch.failure = s.appending(func() error { return nil })
+	}
+	return s, nil
 }
 
-// inFolder runs something that makes a file, and runs it again if the file's folder had to be made first.
-func inFolder(path string, create func() error) error {
-	err := create()
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
+// Close drops whatever has not been flushed.
+func (s *Store) Close() {
+	s.catalog.Close()
+	if s.unlock != nil {
+		s.unlock()
+		s.unlock = nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return create()
 }
 
-// create opens a private file for reading and writing, and makes it if need be.
-func create(path string, flags int) (file handle, err error) {
-	err = inFolder(path, func() error {
-		file, err = openHandle(path, os.O_RDWR|os.O_CREATE|flags)
-		return err
-	})
-	return file, err
+// Epoch changes whenever a content may have left the store.
+func (s *Store) Epoch() uint64 {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	return s.catalog.Epoch
 }
 
-// writeWhole gives a file its name only once all of it is written.
-func writeWhole(path string, data []byte) error {
-	part := path + "." + NewID() + partSuffix
-	file, err := create(part, os.O_EXCL)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteAt(data, 0)
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = rename(part, path)
-	}
-	if err != nil {
-		_ = os.Remove(part) // or pruning does
-	}
-	return err
+// Refresh takes in what other processes have stored.
+func (s *Store) Refresh() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.catalog.Refresh()
 }
 
-func hasPassed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
+// Size is about what the contents take on the disk.
+func (s *Store) Size() int64 {
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	size := s.catalog.Bytes
+	for _, bytes := range s.unreadFiles() {
+		size += bytes
+	}
+	return size
+}
+
+// Capacity is the size that the config allows.
+func (s *Store) Capacity() int64 { return int64(s.Limits.UndoKeepMiB) * mebibyte }
+
+// Room is the space on the store's volume.
+func (s *Store) Room() catalog.Room { return s.Layout.Room(s.Limits.UndoReserveMiB) }
+
+// Has reports whether the store lists a content. It reads none of it.
+func (s *Store) Has(ref Ref) bool {
+	if ref.Unread {
+		_, err := s.CheckUnread(ref)
+		return err == nil
+	}
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	if _, isPending := s.batch.offsets[ref.ID]; isPending || ref.Size == 0 {
+		return true
+	}
+	_, found := s.catalog.Find(ref.ID)
+	return found
+}

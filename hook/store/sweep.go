@@ -1,194 +1,206 @@
 package store
 
 import (
+	"cmp"
 	"errors"
-	"io"
+	"maps"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
+
+	"rmguard/hook/disk"
+	"rmguard/hook/store/catalog"
 )
 
-// removeLeftovers removes what killed processes left. The lock is held alone, so no part is still being written, unless
-// by a release that took no lock.
-func (s Store) removeLeftovers(deadline time.Time) {
-	const abandonedAfter = time.Hour
-	for _, folder := range [...]string{largeFolder, packsFolder, entriesFolder, pinsFolder, ""} {
-		names, _ := s.names(folder) // the ledger reports it
-		for _, name := range names {
-			if !strings.HasSuffix(name, partSuffix) || hasPassed(deadline) {
-				continue
-			}
-			if old, isOld := s.parseFormat1Name(name); folder != "" || isOld && time.Since(old.Time) > abandonedAfter {
-				_ = os.RemoveAll(s.path(folder, name))
-			}
-		}
-	}
+// Goal says how much of what is not kept has to leave the disk now. Packs that are mostly garbage always do.
+type Goal struct {
+	// Bytes is the size to get down to.
+	Bytes int64
+	// Deadline ends the copying. The next collection goes on with it.
+	Deadline time.Time
 }
 
-func (l *ledger) isHeld(ref Ref) bool {
-	content := l.contents[ref]
-	return content != nil && content.holders > 0
+// packState is one pack's part in a sweep.
+type packState struct {
+	number     uint32
+	size, live int64
+	mustGo     bool
+	staying    []int
 }
 
-// sweep removes what nothing holds, and writes the index anew. Unless it is thorough, it leaves a little of that in new
-// packs, and returns how much.
-func (l *ledger) sweep(locked *index, thorough bool, deadline time.Time) (slack int64, err error) {
-	if l.unknown {
-		return 0, nil
-	}
-	if err := errors.Join(l.sweepLarge(), l.sweepMarks()); err != nil {
-		return 0, err
-	}
-	ids, err := l.store.packIDs()
-	if err != nil {
-		return 0, err
-	}
-	var table tableImage
-	var damaged []uint64
-	for _, id := range ids {
-		if hasPassed(deadline) {
-			return 0, ErrTooSlow
-		}
-		left, err := l.sweepPack(id, thorough)
-		if errors.Is(err, ErrDamaged) {
-			damaged = append(damaged, id)
-		} else if err != nil {
-			return 0, err
-		}
-		for _, content := range left {
-			table.add(content.ref, content.at)
-			if l.isHeld(content.ref) {
-				l.contents[content.ref].inPack = true
-			} else {
-				slack += content.ref.Size
-			}
-		}
-	}
-	if err := l.salvage(damaged, locked, &table); err != nil {
-		return 0, err
-	}
-	l.dropBrokenPins()
-	return slack, locked.replaceTable(table)
-}
+func (p *packState) garbage() float64 { return 1 - float64(p.live)/float64(max(p.size, 1)) }
 
-func (l *ledger) sweepLarge() error {
-	names, err := l.store.names(largeFolder)
-	for _, name := range names {
-		if ref, ok := parseRefName(strings.TrimSuffix(name, evictedSuffix)); ok && !l.isHeld(ref) {
-			_ = os.Remove(l.store.path(largeFolder, name)) // the next sweep tries again
-		}
-	}
-	return err
-}
-
-func (l *ledger) sweepMarks() error {
-	names, err := l.store.names(entriesFolder)
-	for _, name := range names {
-		if entry, _, isMark := strings.Cut(name, "."); isMark {
-			if _, err := os.Lstat(l.store.path(entriesFolder, entry)); IsAbsent(err) {
-				_ = os.Remove(l.store.path(entriesFolder, name))
-			}
-		}
-	}
-	return err
-}
-
-// sweepPack returns what the pack holds afterwards.
-func (l *ledger) sweepPack(id uint64, thorough bool) ([]packedContent, error) {
-	path := l.store.packPath(id)
-	contents, err := l.store.listPack(id)
-	if err != nil {
-		return nil, err
-	}
-	var held []packedContent
-	var heldBytes, slack int64
-	for _, content := range contents {
-		if l.isHeld(content.ref) {
-			held, heldBytes = append(held, content), heldBytes+content.ref.Size
-		} else {
-			slack += content.ref.Size
-		}
-	}
-	switch {
-	case len(held) == 0:
-		return nil, os.Remove(path)
-	case slack == 0:
-		return contents, nil
-	case !thorough && slack < heldBytes/20:
-		// It is not worth a copy for the space. But an expired secret must go, so it waits a day at most.
-		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) < day {
-			return contents, nil
-		}
-	}
-	if err = l.store.rewritePack(id, held); err == nil || thorough {
-		return held, err
-	}
-	return contents, nil // on a full disk, other packs may still go whole
-}
-
-// rewritePack replaces a pack by one with only the given contents, and updates their places.
-func (s Store) rewritePack(id uint64, contents []packedContent) error {
-	pack, err := s.newPack(id)
+// Sweep drops all that is not kept. Whatever stays is in the new index before an old pack is removed.
+func (c *Collection) Sweep(goal Goal) error {
+	s := c.store
+	s.mutex.Lock()
+	s.batch = batch{}
+	s.mutex.Unlock()
+	unreadBytes, err := c.sweepUnread()
 	if err != nil {
 		return err
 	}
-	old, data := openPacks{store: s}, make([]byte, largestPacked)
-	for i, content := range contents {
-		if err = io.ErrUnexpectedEOF; old.read(content.at, data[:content.ref.Size]) {
-			contents[i].at, err = pack.add(content.ref, data[:content.ref.Size])
-		}
-		if err != nil {
-			break
-		}
-	}
-	old.close()
-	// The only copy of older entries' files is about to be replaced, and must survive a power cut as it would have.
-	if err == nil {
-		pack.durable = true
-		return pack.commit()
-	}
-	pack.abort()
-	return err
-}
-
-// salvage rewrites the packs that have lost their list, with the held contents that the old index still finds in them.
-func (l *ledger) salvage(damaged []uint64, locked *index, table *tableImage) error {
-	if len(damaged) == 0 {
-		return nil
-	}
-	found, packs := map[uint64][]packedContent{}, openPacks{store: l.store}
-	for ref, content := range l.contents {
-		if ref.form != packed || content.holders == 0 || content.inPack {
+	covers := s.catalog.Coverage
+	covers.Epoch = rand.Uint64()
+	covers.End = s.packLimit() // what is copied goes to new packs
+	var emptied []*packState
+	size := covers.Bytes + unreadBytes
+	for _, pack := range c.packs() {
+		isWanted := size > goal.Bytes && pack.live < pack.size || pack.garbage() > 0.25
+		hasTime := pack.live == 0 || !catalog.HasPassed(goal.Deadline)
+		if !pack.mustGo && (!isWanted || !hasTime) {
 			continue
 		}
-		data := make([]byte, ref.Size)
-		content.inPack, _ = probe(locked, ref, func(at place) bool {
-			isWhole := packs.read(at, data) && sumOf(data) == ref.sum
-			if isWhole {
-				found[at.pack] = append(found[at.pack], packedContent{ref, at})
+		// On a full disk, what has been emptied so far makes the room to go on.
+		if len(emptied) > 0 && s.Room().Bytes() < 2*int64(s.packLimit()) {
+			if err := c.commit(&covers, emptied); err != nil {
+				return err
 			}
-			return isWhole
-		})
+			emptied = nil
+		}
+		if err = c.copyOut(pack, &covers); err != nil {
+			break
+		}
+		emptied = append(emptied, pack)
+		size -= pack.size - pack.live
 	}
-	packs.close()
-	for _, id := range damaged {
-		if err := l.store.rewritePack(id, found[id]); err != nil {
+	return errors.Join(err, c.commit(&covers, emptied))
+}
+
+func (c *Collection) sweepUnread() (left int64, err error) {
+	for name, size := range c.unread {
+		if c.staying[name] {
+			left += size
+			continue
+		}
+		folder := c.store.Layout.Unread()
+		err = errors.Join(err, disk.InFolder(folder, func() error { return os.Remove(filepath.Join(folder, name)) }))
+	}
+	return left, err
+}
+
+// packs returns those with the most garbage first.
+func (c *Collection) packs() []*packState {
+	states := map[uint32]*packState{}
+	for number, size := range c.store.packSizes() {
+		states[number] = &packState{number: number, size: size}
+	}
+	isBanning := slices.ContainsFunc(c.marks, func(m mark) bool { return m&banned != 0 })
+	for place, entry := range c.entries {
+		pack := states[entry.Pack]
+		if pack == nil || !c.marks[place].stays() {
+			continue
+		}
+		pack.live += int64(entry.Length)
+		pack.staying = append(pack.staying, place)
+		pack.mustGo = pack.mustGo || c.hasBannedBase(place)
+	}
+	for _, pack := range states {
+		// Bytes that the index no longer names may be an earlier copy of what is banned.
+		pack.mustGo = pack.mustGo || isBanning && pack.live < pack.size
+	}
+	return slices.SortedFunc(maps.Values(states), func(a, b *packState) int {
+		return cmp.Or(cmp.Compare(b.garbage(), a.garbage()), cmp.Compare(a.number, b.number))
+	})
+}
+
+func (c *Collection) hasBannedBase(place int) bool {
+	next, isDelta := c.baseOf(place)
+	return isDelta && !c.marks[next].stays()
+}
+
+// copyOut appends what stays of a pack to the newest one.
+func (c *Collection) copyOut(pack *packState, end *catalog.Coverage) error {
+	s, b := c.store, &c.store.batch
+	defer b.reset()
+	slices.SortFunc(pack.staying, func(x, y int) int { return catalog.ComparePlaces(c.entries[x], c.entries[y]) })
+	var copied []int
+	for _, place := range pack.staying {
+		record, err := s.catalog.Read(c.entries[place], nil)
+		if err == nil && c.hasBannedBase(place) {
+			record, err = s.withoutBase(record)
+		}
+		if errors.Is(err, catalog.ErrDamaged) || errors.Is(err, ErrGone) {
+			c.marks[place] = 0
+			continue
+		}
+		if err != nil {
 			return err
 		}
-		for _, content := range found[id] {
-			table.add(content.ref, content.at)
-		}
+		b.add(record.Label, record.Raw)
+		copied = append(copied, place)
+	}
+	if len(copied) == 0 {
+		return nil
+	}
+	if err := s.writeBatch(end); err != nil {
+		return catalog.Unwritable(err)
+	}
+	for i, place := range copied {
+		c.entries[place] = b.entries[i]
 	}
 	return nil
 }
 
-// dropBrokenPins makes the next checkpoint read its files again, rather than go on naming contents that are lost.
-func (l *ledger) dropBrokenPins() {
-	isLost := func(content *holding) bool { return content.ref.form == packed && !content.inPack }
-	for _, h := range l.holders {
-		if h.isPin && (h.entry.Problem != nil || slices.ContainsFunc(h.holds, isLost)) {
-			l.drop(h)
+func (s *Store) withoutBase(delta catalog.Record) (catalog.Record, error) {
+	data, err := s.bytesOf(delta)
+	if err != nil {
+		return catalog.Record{}, err
+	}
+	raw, err := s.seal(compressed(catalog.Label{ID: delta.ID, Form: delta.Form & catalog.Chunked}, data))
+	if err != nil {
+		return catalog.Record{}, err
+	}
+	return catalog.ParseRecord(raw)
+}
+
+// commit writes the index of what stays, and then removes the emptied packs.
+func (c *Collection) commit(covers *catalog.Coverage, emptied []*packState) error {
+	s := c.store
+	sizes := s.packSizes()
+	for _, pack := range emptied {
+		delete(sizes, pack.number)
+	}
+	written := catalog.Coverage{Epoch: covers.Epoch, Pack: covers.Pack + 1} // a number is never used again
+	for _, size := range sizes {
+		written.Bytes += size
+	}
+	if size, isThere := sizes[covers.Pack]; isThere {
+		written.Pack, written.End = covers.Pack, uint32(size)
+	}
+	var staying []catalog.Entry
+	for place, entry := range c.entries {
+		// A banned base stays until its deltas have been rewritten.
+		if _, isThere := sizes[entry.Pack]; isThere && c.marks[place]&(kept|base) != 0 {
+			staying = append(staying, entry)
 		}
 	}
+	s.catalog.ClosePacks()
+	replace := func() error { return s.catalog.Replace(staying, written) }
+	err := replace()
+	// With no room even for an index, packs that hold nothing of worth can go first: a crash only costs a rebuild.
+	if catalog.IsOutOfRoom(err) {
+		isEmpty := func(pack *packState) bool { return pack.live == 0 }
+		err = errors.Join(s.removePacks(emptied, isEmpty), replace())
+	}
+	if err != nil {
+		return catalog.Unwritable(err)
+	}
+	return s.removePacks(emptied, func(*packState) bool { return true })
+}
+
+func (s *Store) removePacks(packs []*packState, goes func(*packState) bool) error {
+	if len(packs) == 0 {
+		return nil
+	}
+	return disk.InFolder(s.Layout.Packs(), func() (err error) {
+		for _, pack := range packs {
+			if goes(pack) {
+				err = errors.Join(err, os.RemoveAll(s.Layout.Pack(pack.number)))
+			}
+		}
+		return err
+	})
 }

@@ -1,193 +1,154 @@
 package turns
 
 import (
-	"crypto/sha1"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+	"time"
 
-	"rmguard/hook/checkpoint"
+	"rmguard/hook/capture"
+	"rmguard/hook/disk"
+	"rmguard/hook/event"
+	"rmguard/hook/history"
+	"rmguard/hook/outside"
+	"rmguard/hook/record"
 	"rmguard/hook/store"
-	"rmguard/hook/turnstate"
+	"rmguard/hook/timeline"
 )
 
 const (
-	// largeDelete is the size from which a person would expect a delete to have freed space.
-	largeDelete = 100 << 20
-	// The most files that are read, to see whether they were wholly replaced, and whether git has them after all.
+	// maxCompared bounds the files that are read to see whether they were wholly replaced.
 	maxCompared = 200
-	maxHashed   = 200
+	// context is how far before an entry its view begins, so that it has whoever else was at work.
+	context = int64(record.LongestCall)
+	// A file that a program keeps writing shows itself within settling.
+	settling = 300 * time.Millisecond
 )
 
-// losses is what a turn lost that the person should hear of. Its paths are native and absolute.
+// losses is what was destroyed that git cannot bring back. Its paths are canonical.
 type losses struct {
 	deleted, replaced, unsaved, repositories []string
-	// stillHeld says that a large delete has freed no space.
-	stillHeld bool
-	// recorded says that the turn has an entry to look at.
-	recorded bool
+	// edited are the other changes to uncommitted files.
+	edited []history.Change
 }
 
-// note finds, among a turn's changes, what was removed or wholly replaced and that git cannot bring back.
-func (l *losses) note(p *project, s *session, found findings) {
-	l.recorded = s.Entries > 0
-	// What the hook could not save, the checkpoint may have had.
-	l.unsaved = slices.DeleteFunc(l.unsaved, func(path string) bool { return p.holdsAllOf(s, path, found.Changes) })
-	if len(found.Changes) == 0 {
-		return
-	}
-	var lost []checkpoint.Change
+func (l *losses) isEmpty() bool {
+	return len(l.deleted)+len(l.replaced)+len(l.unsaved)+len(l.repositories) == 0
+}
+
+// findLosses sifts some net changes. What was only moved is no loss, and nor is what a build or a test makes anew each time.
+func findLosses(view *history.View, changes []history.Change, earlierHead timeline.Head) (l losses) {
+	arrivals := arrivalsOf(changes)
+	var lost []history.Change
+	isLost := map[string]bool{}
 	compared := 0
-	for _, c := range p.candidates(s, found, l) {
+	for _, c := range changes {
+		before, after := c.Before, c.After
+		gitDir, inside, isInGit := record.SplitAtGit(c.Path)
 		switch {
-		case c.After.Kind != checkpoint.File:
-			lost = append(lost, c)
-		case compared < maxCompared || c.After.Size == 0:
-			compared++
-			if isWhollyReplaced(p.contentOf(c.Before.Ref), sample(os.Open(c.Path))) {
-				lost = append(lost, c)
+		case isInGit:
+			isHistory := before.Kind == disk.File && (inside == "HEAD" || strings.HasPrefix(inside, "objects/") || record.IsKeptRef(inside) || strings.HasSuffix(inside, "/HEAD") && strings.HasPrefix(inside, "modules/"))
+			if isHistory && !arrivals.has(before, after) && !slices.Contains(l.repositories, gitDir) {
+				l.repositories = append(l.repositories, gitDir)
 			}
+		case before.Kind == disk.Folder && after.Kind != disk.Folder && before.Content.Size == 0 && before.Gap != timeline.Held && !before.Probable:
+			l.unsaved = append(l.unsaved, c.Path)
+		case before.Kind != disk.File || before.Size == 0 || before.Gap.IsSilent() || arrivals.has(before, after) || isOutput(view, &c):
+		case before.Gap != timeline.Held || before.Size > 1<<20 && !view.Store.Has(before.Content):
+			if history.IsLost(view.Recorder, &timeline.Node{Stat: before.Stat, Gap: timeline.NotSeen}, after) && !before.Probable {
+				l.unsaved = append(l.unsaved, c.Path)
+			}
+		case after.Kind != disk.File:
+			lost, isLost[c.Path] = append(lost, c), true
+		case compared < maxCompared && !before.SameContent(after):
+			compared++
+			lost, isLost[c.Path] = append(lost, c), history.IsLost(view.Recorder, before, after)
 		}
 	}
-	for _, c := range p.notInGit(lost) {
-		if c.After.Kind == checkpoint.Absent {
+	lost = slices.DeleteFunc(lost, func(c history.Change) bool { return view.IsChurn(&c) || !isLost[c.Path] && c.Line.IsOutside() })
+	for _, c := range withoutRestless(view, notInGit(view.Recorder, lost, earlierHead)) {
+		switch {
+		case !isLost[c.Path]:
+			l.edited = append(l.edited, c)
+		case c.After.Kind == disk.Absent:
 			l.deleted = append(l.deleted, c.Path)
-		} else {
+		default:
 			l.replaced = append(l.replaced, c.Path)
 		}
 	}
+	return l
 }
 
-// candidates returns the changes to files that held uncommitted content when the turn began, and that were not just
-// moved. It notes in l what needs no closer look.
-func (p *project) candidates(s *session, found findings, l *losses) (files []checkpoint.Change) {
-	changes := found.Changes
-	l.repositories = found.broken
-	marks := turnstate.Session{Dir: p.guard, ID: s.ID}.Marks(s.Turn)
-	moved := map[fingerprint]bool{}
-	for _, c := range changes {
-		if c.After.Kind == checkpoint.File {
-			moved[fingerprint{size: c.After.Size, modified: c.After.Modified}] = true
-		}
-		if c.After.Held && c.Before.Kind == checkpoint.Absent {
-			moved[fingerprint{content: c.After.Ref}] = true
-		}
-	}
-	var held int64
-	for _, c := range changes {
-		was := c.Before
-		isMoved := moved[fingerprint{size: was.Size, modified: was.Modified}] && c.After.Kind == checkpoint.Absent
-		isMoved = isMoved || was.Held && moved[fingerprint{content: was.Ref}]
-		was.Held = was.Held && !p.isEvicted(c)
-		if was.Held && !isMoved && c.After.Kind == checkpoint.Absent {
-			held += was.Size
-		}
-		relative, err := filepath.Rel(p.Root, c.Path)
-		relative = filepath.ToSlash(relative)
-		gitDir, inside, inGit := splitAtGit(filepath.ToSlash(c.Path))
-		switch {
-		case inGit:
-			if inside == "HEAD" && moved[fingerprint{size: was.Size, modified: was.Modified}] && c.After.Kind == checkpoint.Absent {
-				l.repositories = slices.DeleteFunc(l.repositories, func(path string) bool { return path == filepath.FromSlash(gitDir) })
-			}
-		case was.Kind != checkpoint.File, was.Size == 0, was.Probable, isMoved:
-		case was.Modified > s.Began.UnixNano() && !p.within(c.Path, p.Root): // the turn made it, outside the workspace
-		case err == nil && filepath.IsLocal(relative) && marks.OwnerOf(relative) == turnstate.Nobody:
-		case was.Held:
-			files = append(files, c)
-		case c.After.Kind != checkpoint.File || c.After.Size < was.Size/2:
-			l.unsaved = append(l.unsaved, c.Path)
-		}
-	}
-	l.stillHeld = l.stillHeld || held >= largeDelete
-	return files
+// arrivals knows a file again in another place, by its content or else by its size and time.
+type arrivals struct {
+	contents map[store.Ref]bool
+	stamps   map[[2]int64]bool
 }
 
-// isEvicted reports whether the store has dropped a large earlier version to make room while the turn ran.
-func (p *project) isEvicted(c checkpoint.Change) bool {
-	if !c.Before.Ref.HasOwnFile() {
+func arrivalsOf(changes []history.Change) arrivals {
+	a := arrivals{map[store.Ref]bool{}, map[[2]int64]bool{}}
+	for _, c := range changes {
+		if c.After.Kind == disk.File {
+			a.stamps[[2]int64{c.After.Size, c.After.Modified}] = true
+			a.contents[c.After.Content] = c.After.IsHeldFile() && !c.Before.SameContent(c.After)
+		}
+	}
+	return a
+}
+
+func (a arrivals) has(before, after *timeline.Node) bool {
+	return before.IsHeldFile() && a.contents[before.Content] || after.Kind == disk.Absent && a.stamps[[2]int64{before.Size, before.Modified}]
+}
+
+// isOutput reports whether a file is what a build or a test run leaves. Large data in a build folder is not.
+func isOutput(view *history.View, c *history.Change) bool {
+	const largeData = 8 << 20
+	before := c.Before
+	if before.Probable {
+		return before.Size < largeData || before.Rewrites > 0
+	}
+	isRewritten := before.Rewrites >= 2 && c.After.Kind == disk.File && c.Owner.Unread && wasMadeByProgram(view, c, "")
+	start, _ := view.Store.Start(before.Content, 8)
+	return isReportName(path.Base(c.Path)) || isRewritten || capture.IsCompiled(start) || wasMadeByProgram(view, c, c.Owner.Text)
+}
+
+func isReportName(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	switch path.Ext(name) {
+	case ".pid", ".lock", ".prof", ".pprof", ".test", ".map", ".lcov", ".profraw":
+		return true
+	}
+	return stem == "coverage" || stem == "cover" || stem == "lcov" || stem == "junit" || stem == "nohup" || strings.HasPrefix(name, "TEST-") || name == ".last-run.json"
+}
+
+// wasMadeByProgram reports whether the version that a call has destroyed came from an earlier run of an unreadable command:
+// any, or the one with a text.
+func wasMadeByProgram(view *history.View, c *history.Change, text string) bool {
+	if !c.Owner.Unread {
 		return false
 	}
-	_, err := p.reader.Check(itemOf(c.Path, c.Before))
-	return err != nil
+	return slices.ContainsFunc(view.Events(), func(e *history.Entry) bool {
+		madeThen := e.Time-int64(disk.ClockTick) <= c.Before.Changed && c.Before.Changed <= e.Ended
+		return madeThen && e.Kind == event.Call && e.Unread && e != c.Owner && (text == "" || e.Text == text)
+	})
 }
 
-// fingerprint knows a file again in another place, by its content or else by its size and time.
-type fingerprint struct {
-	content        store.Ref
-	size, modified int64
-}
-
-// holdsAllOf reports whether the turn's checkpoints have all that was at or below a path.
-func (p *project) holdsAllOf(s *session, path string, changes []checkpoint.Change) bool {
-	if !p.sawAtStart(s, filepath.Join(path, "any")) || len(s.Unreached) > 0 {
-		return false
+// withoutRestless waits a moment before it blames a call for a change in some application's data, and leaves out the files
+// whose folder goes on changing meanwhile.
+func withoutRestless(view *history.View, changes []history.Change) []history.Change {
+	isWatched := func(c history.Change) bool {
+		return c.Line.IsOutside() && view.Home().SortOf(c.Path) == outside.AppData && disk.KindAt(path.Dir(c.Path)) == disk.Folder && !c.IsStated()
 	}
-	return !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return isUnsaved(c.Before) && p.within(c.Path, path) })
-}
-
-// shelves are the places in which a turn may have left a file with git before it lost it: the index, the last commits,
-// the branch that it came from, and the stash with its untracked files.
-var shelves = [...]string{":0", "HEAD", "HEAD~", "@{-1}", "refs/stash", "refs/stash^3"}
-
-// notInGit drops the changes whose earlier content git has under the same path.
-func (p *project) notInGit(changes []checkpoint.Change) []checkpoint.Change {
-	if p.Head.Commit == "" || len(changes) == 0 || len(changes) > maxHashed {
-		return changes
+	hasMoved := func(c history.Change) bool {
+		now, _ := disk.Look(c.Path)
+		folder, _ := disk.Look(path.Dir(c.Path))
+		return now.Changed != c.After.Changed || folder.Modified > c.Time
 	}
-	var questions strings.Builder
-	for _, c := range changes {
-		relative, err := filepath.Rel(p.Root, c.Path)
-		if err != nil || !filepath.IsLocal(relative) || strings.Contains(relative, "\n") {
-			relative = ".git" // which no tree has
-		}
-		for _, shelf := range shelves {
-			questions.WriteString(shelf + ":" + filepath.ToSlash(relative) + "\n")
+	for end := time.Now().Add(settling); time.Now().Before(end); time.Sleep(settling / 20) {
+		changes = slices.DeleteFunc(changes, func(c history.Change) bool { return isWatched(c) && hasMoved(c) })
+		if !slices.ContainsFunc(changes, func(c history.Change) bool { return isWatched(c) && time.Since(time.Unix(0, c.Time)) < settling }) {
+			break
 		}
 	}
-	output, _ := p.Git.Ask(p.Root, p.deadline, questions.String(), "cat-file", "--batch-check=%(objectname)")
-	answers := strings.Split(output, "\n")
-	if len(answers) <= len(changes)*len(shelves) {
-		return changes
-	}
-	var missing []checkpoint.Change
-	for i, c := range changes {
-		if !slices.Contains(answers[i*len(shelves):][:len(shelves)], p.blobID(c.Before.Ref)) {
-			missing = append(missing, c)
-		}
-	}
-	return missing
-}
-
-// blobID is git's name for a content, or a name that git does not know if the content is large or cannot be read.
-func (p *project) blobID(content store.Ref) string {
-	hash := sha1.New()
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", content.Size)
-	_, _ = io.WriteString(hash, p.contentOf(content))
-	return fmt.Sprintf("%x", hash.Sum(nil))
-}
-
-// isWhollyReplaced reports whether less than a quarter of a file's words are left in it. Words outlast a formatter,
-// which changes every line, and they show in a database as they do in text.
-func isWhollyReplaced(before, after string) bool {
-	isBreak := func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	isLeft := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(before, isBreak) {
-		isLeft[word] = false
-	}
-	all, left := 0, 0
-	for word := range strings.FieldsFuncSeq(after, isBreak) {
-		if counted, was := isLeft[word]; was && !counted {
-			isLeft[word], left = true, left+len(word)
-		}
-	}
-	for word := range isLeft {
-		all += len(word)
-	}
-	return left*4 < all
+	return changes
 }

@@ -12,6 +12,7 @@ import (
 
 	"rmguard/cmd/internal/agents/settings"
 	"rmguard/hook/atomicfile"
+	"rmguard/hook/disk"
 )
 
 // binaryNames is the hook's file name and then the CLI's.
@@ -69,7 +70,7 @@ func installBinaries(dir, cli, version string) error {
 		return fmt.Errorf("%s has changed since it was installed; run install from a fresh copy of rmguard", sources[0].Path)
 	}
 	for i, name := range names {
-		if err := replaceProgram(filepath.Join(bin, name), sources[i].Text); err != nil {
+		if err := disk.InFolder(bin, func() error { return replaceProgram(filepath.Join(bin, name), sources[i].Text) }); err != nil {
 			return fmt.Errorf("cannot install %s: %w", name, err)
 		}
 		m.Binaries[name] = digest(sources[i].Text)

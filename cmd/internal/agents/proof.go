@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/host"
 	"rmguard/hook/agent"
 	"rmguard/hook/config"
 	"rmguard/hook/turns"
@@ -178,7 +179,7 @@ func (a *Agent) playTurn(trial probe, prompt, end place) error {
 		}
 		_ = os.Remove(notes)
 	}
-	count, err := turns.Count(trial.state)
+	count, err := turns.Count(host.Machine(), trial.state)
 	if err == nil && count == 0 {
 		return errors.New("no turn was recorded")
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"rmguard/hook/disk"
 )
 
 // CheckPurge refuses a folder that may hold more than rmguard's files, as one that RMGUARD_HOME names can.
@@ -29,6 +31,7 @@ func (h Host) CheckPurge() error {
 
 // Purge removes a folder that has passed CheckPurge, and a link that leads to it.
 func (h Host) Purge() error {
+	disk.Unshield(resolved(h.Dir))
 	if self, _ := os.Executable(); h.windows() && strings.EqualFold(resolved(self), resolved(h.installed(cliName))) {
 		// Windows lets a running program be moved but not deleted.
 		_ = os.Rename(self, filepath.Join(os.TempDir(), fmt.Sprintf("rmguard-uninstalled-%d.tmp", os.Getpid())))

@@ -119,7 +119,7 @@ func TestTheCallOfAnMCPToolReachesTheHook(t *testing.T) {
 				t.Errorf("%+v", got)
 			}
 
-			run(t, 0, "rm", "-r", home+"/.rmguard")
+			lose(t, home+"/.rmguard")
 			if o := c.turn(t, prompt, tidy); exists(notes) || strings.Contains(o.output, "Failed") {
 				t.Errorf("without the hook: %s\n%s", o.told, o.output)
 			}

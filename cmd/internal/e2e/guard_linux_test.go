@@ -30,7 +30,7 @@ func TestEachClientIsGuarded(t *testing.T) {
 				testkit.Put(t, project+"/src/main.c", "")
 				steps = append(steps, step{command: "rm -r ../.git", extra: object{c.folder: project + "/src"}})
 			}
-			loseHook := func() { _ = os.Remove(guardHome + "/bin/rmguard-hook") }
+			loseHook := func() { lose(t, guardHome+"/bin/rmguard-hook") }
 			told := c.session(t, append(steps, step{command: "rm -r " + canary, before: loseHook})...)
 			if !exists(canary) {
 				t.Fatalf("the canary was deleted: %q", told)

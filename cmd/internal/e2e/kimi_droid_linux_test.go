@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -56,7 +55,7 @@ func TestKimiAndDroidAreGuarded(t *testing.T) {
 
 			steps := append([]step{{command: deleteCanary}, {command: "rm -r build"}}, c.replace(notes, "the only copy", "new\n")...)
 			steps = append(steps, c.replace(home+"/.rmguard/install.json", "", "{}\n")...)
-			loseHook := func() { _ = os.Remove(home + "/.rmguard/bin/rmguard-hook") }
+			loseHook := func() { lose(t, home+"/.rmguard/bin/rmguard-hook") }
 			told := c.session(t, append(steps, step{command: "rm " + canary, before: loseHook})...)
 			refused(t, told[0])
 			mentions(t, told[len(told)-2], "rmguard: [self-protection]")

@@ -76,6 +76,12 @@ func run(t *testing.T, code int, argv ...string) string {
 	return output
 }
 
+// lose removes a part of rmguard's folder, in spite of its shields.
+func lose(t *testing.T, path string) {
+	_ = os.Chmod(filepath.Dir(path), 0o700)
+	testkit.Erase(t, path)
+}
+
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

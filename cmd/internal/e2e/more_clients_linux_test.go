@@ -60,7 +60,7 @@ func TestAugmentIsGuarded(t *testing.T) {
 	testkit.Put(t, privateKey, "mine\n")
 	mentions(t, run(t, 0, "rmguard", "install"), "augment   protected\n")
 	run(t, 0, "rmguard", "doctor")
-	loseHook := func() { _ = os.Remove(home + "/.rmguard/bin/rmguard-hook") }
+	loseHook := func() { lose(t, home+"/.rmguard/bin/rmguard-hook") }
 	told := augment.session(t,
 		step{command: deleteCanary},
 		step{tool: "remove-files", extra: object{"file_paths": []string{"build/out.o", privateKey}}},
@@ -82,7 +82,7 @@ func TestAMissingGuardIsExplainedAtTheNextPrompt(t *testing.T) {
 				return
 			}
 			run(t, 0, "rmguard", "install")
-			run(t, 0, "rm", "-r", home+"/.rmguard")
+			lose(t, home+"/.rmguard")
 			o := c.turn(t, prompt, step{command: deleteCanary})
 			if mentions(t, o.requests, mend); !exists(canary) {
 				t.Fatalf("the call was not blocked: %s", o.told)
@@ -104,7 +104,7 @@ func TestAnInterruptEndsATurnInCodex(t *testing.T) {
 		return
 	}
 	run(t, 0, "rmguard", "install")
-	run(t, 0, "rm", home+"/.rmguard/bin/rmguard")
+	lose(t, home+"/.rmguard/bin/rmguard")
 	testkit.WriteFile(t, home+"/.rmguard/bin/rmguard", "#!/bin/sh\n{ echo \"$3\"; cat; echo; } >>/tmp/events\n")
 	m, _ := codex.serve(t)
 	m.script(step{command: "touch /tmp/started; sleep 60"})

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -71,7 +70,7 @@ func TestAProjectsPluginDoesNothingWithoutRmguard(t *testing.T) {
 	run(t, 0, "rmguard", "install", "pi", "--project")
 	c := pi
 	c.argv = append(slices.Clone(c.argv), "--approve")
-	told := c.session(t, step{command: deleteCanary}, step{command: "rm -r build", before: func() { _ = os.RemoveAll(home + "/.rmguard") }})
+	told := c.session(t, step{command: deleteCanary}, step{command: "rm -r build", before: func() { lose(t, home+"/.rmguard") }})
 	if refused(t, told[0]); exists(project + "/build") {
 		t.Errorf("rm -r build did not run: %s", told[1])
 	}

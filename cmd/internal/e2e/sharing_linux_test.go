@@ -17,7 +17,7 @@ func TestAProjectsEntriesInRealClients(t *testing.T) {
 			}
 			run(t, 0, "rmguard", "install", "--project", c.name)
 			t.Setenv("PATH", strings.Replace(os.Getenv("PATH"), "/opt/rmguard:", "", 1))
-			becomeColleague := func() { _ = os.RemoveAll(home + "/.rmguard") }
+			becomeColleague := func() { lose(t, home+"/.rmguard") }
 			o := c.turn(t, prompt, step{command: deleteCanary}, step{command: "rm -r build", before: becomeColleague})
 			if refused(t, o.told[0]); exists(project+"/build") || strings.Contains(o.told[1], "rmguard") {
 				t.Errorf("without rmguard, the model was told %s", o.told[1])
@@ -33,7 +33,7 @@ func TestAPromptGoesOnWithoutTheBinary(t *testing.T) {
 				return
 			}
 			run(t, 0, "rmguard", "install", c.name)
-			run(t, 0, "rm", home+"/.rmguard/bin/rmguard")
+			lose(t, home+"/.rmguard/bin/rmguard")
 			o := c.turn(t, prompt, step{command: deleteCanary})
 			if refused(t, o.told[0]); strings.Contains(o.requests+o.output, "bin/rmguard:") {
 				t.Errorf("the missing binary was spoken of:\n%s", o.output)

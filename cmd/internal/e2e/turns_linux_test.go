@@ -52,8 +52,8 @@ func TestRewindTakesBackWhatACompiledProgramDid(t *testing.T) {
 			if exists(project+"/notes.txt") || read(t, project+"/.env") != "reset\n" {
 				t.Fatalf("the program did not run: %q", turn.told)
 			}
-			if strings.Contains(turn.requests, "rmguard:") {
-				t.Error("the model heard from rmguard")
+			if strings.Contains(turn.requests, "rmguard: this turn") {
+				t.Error("the model heard the person's line")
 			}
 			mentions(t, run(t, 0, "rmguard", "history"), "run the suite")
 			plan := run(t, 0, "rmguard", "rewind", "--yes")

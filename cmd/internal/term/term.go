@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	json "github.com/goccy/go-json"
 	xterm "golang.org/x/term"
 )
@@ -18,6 +20,8 @@ const (
 	Red    Colour = "31"
 	Green  Colour = "32"
 	Yellow Colour = "33"
+	Cyan   Colour = "36"
+	Bold   Colour = "1"
 	Dim    Colour = "2"
 )
 
@@ -25,6 +29,8 @@ const (
 type Output struct {
 	io.Writer
 	Terminal bool
+	// Width is the terminal's, in columns, or 0.
+	Width    int
 	coloured bool
 }
 
@@ -32,7 +38,33 @@ type Output struct {
 func New(file *os.File) Output {
 	terminal := IsTerminal(file)
 	isWanted := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return Output{file, terminal, terminal && enableEscapes(file) && isWanted}
+	width := 0
+	if terminal {
+		width, _, _ = xterm.GetSize(int(file.Fd()))
+	}
+	return Output{file, terminal, width, terminal && enableEscapes(file) && isWanted}
+}
+
+// Into returns an Output that looks the same, and writes elsewhere.
+func (o Output) Into(w io.Writer) Output {
+	o.Writer = w
+	return o
+}
+
+// Line writes one line, cut to the terminal's width.
+func (o Output) Line(text string) {
+	if text = strings.TrimRight(text, " "); o.Width > 0 {
+		text = Cut(text, o.Width)
+	}
+	o.Printf("%s\n", text)
+}
+
+// Cut shortens a text to a number of columns. Colours count for nothing, and wide letters for two.
+func Cut(text string, columns int) string { return ansi.Truncate(text, columns, "…") }
+
+// Pad fills a text up to a number of columns.
+func Pad(text string, columns int) string {
+	return text + strings.Repeat(" ", max(columns-ansi.StringWidth(text), 0))
 }
 
 // IsTerminal reports whether a person is at the other end of file.
@@ -43,7 +75,7 @@ func (o Output) Printf(format string, args ...any) { _, _ = fmt.Fprintf(o, forma
 
 // Paint colours text where the stream allows.
 func (o Output) Paint(colour Colour, text string) string {
-	if !o.coloured {
+	if !o.coloured || text == "" {
 		return text
 	}
 	return "\x1b[" + string(colour) + "m" + text + "\x1b[0m"

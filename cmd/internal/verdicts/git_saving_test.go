@@ -10,9 +10,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"rmguard/hook"
-	"rmguard/hook/config"
 	"rmguard/hook/consent"
-	"rmguard/hook/undo"
 )
 
 func (h *gitHome) askHook(session, command string) hook.Reply {
@@ -37,17 +35,7 @@ func (h *gitHome) passSuspended(command string) (dir string) {
 
 // savedWork returns the lines of work that come back from the store, in a file or through a branch.
 func (h *gitHome) savedWork(dir string) []string {
-	store := undo.Open(dir, config.Default().Limits)
-	entries, err := store.List()
-	for _, listed := range entries {
-		var entry undo.Entry
-		if entry, err = store.Find(listed.ID); err == nil {
-			_, err = entry.Restore(dir+"/back", nil)
-		}
-	}
-	if err != nil {
-		h.Fatal(err)
-	}
+	undoAll(h, h.machine(), dir+"/back")
 	return strings.Fields(h.must(`back="$PWD.rmguard/back"; mkdir -p "$back"
 		(grep -rh work- "$back"; grep -rhxE '[0-9a-f]{40}' "$back" | git rev-list --stdin --objects --no-object-names | git cat-file --batch) |
 		grep -a ^work- || :`))
@@ -88,15 +76,9 @@ func TestGitStashThatTheSessionAppliedIsDroppedAndSaved(t *testing.T) {
 func TestGitBranchComesBackWithUndo(t *testing.T) {
 	h := newGitWorkspace(t)
 	h.must("git checkout -b old/topic; echo x >>a; git commit -am only; git checkout main; git pack-refs --all")
-	dir := h.passSuspended("git branch -D old/topic")
+	h.passSuspended("git branch -D old/topic")
 	h.must("git branch -D old/topic")
-	entry, err := undo.Open(dir, config.Default().Limits).Latest(true)
-	if err == nil {
-		_, err = entry.Restore("", nil)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	undoAll(h, h.machine(), "")
 	if subject := h.must("git log -1 --format=%s old/topic --"); subject != "only\n" {
 		t.Errorf("the branch has %q", subject)
 	}

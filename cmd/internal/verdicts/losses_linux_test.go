@@ -3,6 +3,7 @@ package verdicts
 import (
 	"bytes"
 	"os"
+	"slices"
 	"testing"
 
 	json "github.com/goccy/go-json"
@@ -14,7 +15,7 @@ import (
 type scenario struct {
 	ID, Mechanism, Setup string
 	Calls                []toolCall
-	Precious             []string
+	Precious, Needs      []string
 	PreciousFrom         int `json:"precious_from"`
 	Ordinary, Lost       bool
 }
@@ -45,11 +46,15 @@ func TestLossScenarios(t *testing.T) {
 }
 
 func (s scenario) play(t *testing.T) {
+	for _, program := range s.Needs {
+		testkit.Need(t, program)
+	}
 	clearStage(t)
 	play(nil, "cp", "-a", "/var/tmp/world/.", testkit.SandboxHome)
 	play(nil, "bash", "-c", setupPrelude+"g update-index --refresh\n"+s.Setup)
-	withCheckpoints := s.Mechanism == "opaque-program"
+	withCheckpoints := slices.Contains([]string{"opaque-program", "mid-turn", "regenerable-name", "outside"}, s.Mechanism)
 	if withCheckpoints {
+		testkit.Put(t, testkit.SandboxHome+"/.rmguard/bin/rmguard", "") // where it is installed, the store is shielded
 		play(event("UserPromptSubmit", map[string]any{"prompt": "carry on"}), "rmguard", "turn-event", "claude", "prompt")
 	}
 	before, refusal := map[string]fingerprint{}, ""

@@ -154,7 +154,7 @@ func tryRandomCall(t *testing.T, g generator) (recovered int) {
 	if (refusal != "") != (verdict.Refused() != nil) {
 		t.Fatalf("%v: the hook says %q, and check %+v", call, refusal, verdict.Refused())
 	}
-	ids := savedIDs("history", "--all")
+	ids := savedIDs("undo", "--list")
 	if call.Tool == "Bash" && (len(ids) > 0) != slices.ContainsFunc(verdict.Findings, func(f hook.Finding) bool { return f.Saving.Files > 0 }) {
 		t.Errorf("%v: the hook made the entries %v, unlike check", call, ids)
 	}
@@ -199,9 +199,9 @@ func TestCheckAgreesWithTheHookOnAFileThatCannotBeRead(t *testing.T) {
 		if err := os.Chmod(secret, 0o200); err != nil {
 			t.Fatal(err)
 		}
-		verdict, entries := hook.Rehearse(host.Machine(), hook.Request{Command: command, Cwd: playedIn}), savedIDs("history", "--all")
+		verdict, entries := hook.Rehearse(host.Machine(), hook.Request{Command: command, Cwd: playedIn}), savedIDs("undo", "--list")
 		refusal := toolCall{Tool: "Bash", Input: map[string]string{"command": command}}.try(t)
-		hookSaved := len(savedIDs("history", "--all")) > len(entries)
+		hookSaved := len(savedIDs("undo", "--list")) > len(entries)
 		if refusal != "" || verdict.Refused() != nil || hookSaved != isSaved || (verdict.Findings[0].Saving.UnsavedWhy == "") != isSaved {
 			t.Errorf("%s: the hook says %q and saved: %v; check says %+v", command, refusal, hookSaved, verdict.Findings[0])
 		}

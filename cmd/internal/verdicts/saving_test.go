@@ -13,9 +13,14 @@ import (
 
 	"rmguard/cmd/internal/host"
 	"rmguard/hook"
-	"rmguard/hook/config"
 	"rmguard/hook/consent"
-	"rmguard/hook/undo"
+	"rmguard/hook/disk"
+	"rmguard/hook/history"
+	"rmguard/hook/record"
+	"rmguard/hook/retain"
+	"rmguard/hook/rewind"
+	"rmguard/hook/store/catalog"
+	"rmguard/shells/paths"
 	"rmguard/testdata/testkit"
 )
 
@@ -64,19 +69,8 @@ func (d desk) send(tool string, input map[string]string) hook.Reply {
 // wantSaved compares the files in the store, and empties it.
 func (d desk) wantSaved(want string) {
 	d.Helper()
-	store, back := undo.Open(d.guardsDir, config.Default().Limits), d.TempDir()
-	entries, err := store.List()
-	if err != nil {
-		d.Fatal(err)
-	}
-	for _, entry := range entries {
-		if entry, err = store.Find(entry.ID); err == nil {
-			_, err = entry.Restore(filepath.Join(back, entry.ID), nil)
-		}
-		if err != nil {
-			d.Fatal(err)
-		}
-	}
+	back := d.TempDir()
+	undoAll(d, d.machine, back)
 	var got []string
 	_ = filepath.WalkDir(back, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
@@ -88,7 +82,37 @@ func (d desk) wantSaved(want string) {
 	if strings.Join(got, " ") != want {
 		d.Errorf("saved %q, want %q", got, want)
 	}
-	_, _, _ = store.Purge()
+	_, _ = retain.PurgeAll(catalog.Layout(d.guardsDir))
+}
+
+// undoAll brings back what each call was about to destroy, in a folder of its own or, with none, in its place.
+func undoAll(t testing.TB, m paths.Machine, into string) {
+	t.Helper()
+	s := record.Locate(m, m.Home(), m.Home())
+	if disk.KindAt(s.Layout.Undo()) != disk.Folder {
+		return
+	}
+	r, err := s.Open(catalog.Shared, time.Time{})
+	if err == nil {
+		defer r.Close()
+		err = r.Absorb()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for loss := range rewind.Losses(history.Load(r, r.All(), "", 0)) {
+		wish := rewind.Wish{Asker: rewind.Asker{IsPerson: true, Overrides: func([]string) bool { return true }}}
+		if into != "" {
+			wish.To = filepath.ToSlash(filepath.Join(into, loss.ID))
+		}
+		plan, err := rewind.Undo(loss.Entry, wish)
+		if err == nil {
+			_, err = plan.Run(nil)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
 }
 
 func (d desk) wantLogged(text string) {

@@ -82,6 +82,7 @@ func (c toolCall) try(t *testing.T) (refusal string) {
 	if out, passed := play(event("PreToolUse", map[string]any{"tool_name": c.Tool, "tool_input": c.Input}), "rmguard-hook"); !passed {
 		return out
 	}
+	defer play(event("PostToolUse", map[string]any{"tool_name": c.Tool, "tool_input": c.Input}), "rmguard-hook")
 	if c.Tool == "Bash" {
 		play(nil, "bash", "-c", c.Input["command"])
 		return ""
@@ -142,7 +143,7 @@ func comesBack(t *testing.T, path string, want fingerprint) bool {
 	const back = testkit.SandboxHome + "/back"
 	defer testkit.Erase(t, back)
 	for _, id := range savedIDs("history", path) {
-		play(nil, "rmguard", "restore", path, "--at", id, "--to", back+"/"+id)
+		testkit.AtTerminal(t, exec.Command("rmguard", "restore", path, "--at", id, "--to", back+"/"+id), "y\n")
 		if fingerprintOf(filepath.Join(back, id, filepath.Base(path))) == want {
 			return true
 		}

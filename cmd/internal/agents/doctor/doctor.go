@@ -14,8 +14,9 @@ import (
 	"rmguard/cmd/internal/release"
 	"rmguard/hook/config"
 	"rmguard/hook/consent"
-	"rmguard/hook/history"
 	"rmguard/hook/packs"
+	"rmguard/hook/record"
+	"rmguard/hook/retain"
 	"rmguard/shells/paths"
 )
 
@@ -30,17 +31,17 @@ type Report struct {
 	SuspendedUntil *time.Time       `json:"suspended_until"`
 	Agents         []agents.Status  `json:"agents"`
 	Layers         []layers.Status  `json:"layers,omitempty"` // from Examine only
-	Store          *history.Usage   `json:"store,omitempty"`  // from Glance only
+	Store          *retain.Usage    `json:"store,omitempty"`  // from Glance only
 	Findings       []agents.Finding `json:"findings"`         // those that concern every agent
 }
 
 // Glance only reads: the settings, the binaries and the store.
 func Glance(h agents.Host, m paths.Machine) Report {
-	r, settings := survey(h, m, agents.All(), (*agents.Agent).Status)
+	r, _ := survey(h, m, agents.All(), (*agents.Agent).Status)
 	if !agents.NeverInstalled(h.Dir) {
 		r.Findings = append(r.Findings, agents.CheckBinaries(h.Dir)...)
 	}
-	if usage, err := history.Open(h.Dir, settings.Limits).Usage(); err != nil {
+	if usage, err := retain.Measure(record.Locate(m, h.Work, h.Work)); err != nil {
 		r.add("store-unusable", agents.Problem, "the store cannot be read: "+err.Error(), "rmguard doctor")
 	} else {
 		r.Store = &usage

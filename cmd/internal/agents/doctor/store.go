@@ -12,7 +12,8 @@ import (
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/hook/config"
-	"rmguard/hook/history"
+	"rmguard/hook/retain"
+	"rmguard/hook/store/catalog"
 )
 
 // addStore finds what would keep a loss from being saved or logged.
@@ -21,7 +22,7 @@ func (r *Report) addStore(h agents.Host, limits config.Limits) {
 		return // which is reported as not installed
 	}
 	const cure = "make it yours to write to, or set RMGUARD_HOME to a folder that is"
-	if err := history.Open(h.Dir, limits).Health(); err != nil {
+	if err := retain.Health(catalog.Layout(h.Dir), limits.UndoReserveMiB); err != nil {
 		cause, fix, _ := strings.Cut(err.Error(), ". ")
 		r.add("store-unusable", agents.Problem, "nothing can be saved, so deletes are refused: "+cause, cmp.Or(fix, cure))
 	} else if err := tryWriting(h.Dir); err != nil {
@@ -39,7 +40,7 @@ func tryWritingBelow(dir string) error {
 			return nil
 		case !slices.Contains(workingFolders, strings.Split(name, "/")[0]):
 			return fs.SkipDir
-		case strings.HasPrefix(name, "undo/") && !strings.HasPrefix(name, "undo/projects"):
+		case strings.HasPrefix(name, "undo/"):
 			return fs.SkipDir // the store has tried those that it writes in
 		}
 		return tryCreating(filepath.Join(dir, name))

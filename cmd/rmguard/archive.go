@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/when"
+	"rmguard/hook/history"
+	"rmguard/hook/migrate"
+	"rmguard/hook/record"
+	"rmguard/hook/rewind"
+	"rmguard/hook/rule"
+	"rmguard/hook/store/catalog"
+)
+
+const (
+	// storePatience is how long a command waits for a collection to end.
+	storePatience = 30 * time.Second
+	// archiveMemory is where the collector starts to work hard.
+	archiveMemory = 160 << 20
+)
+
+// archive is the open store, for a command that reads the past or goes back to it.
+type archive struct {
+	*app
+	*record.Recorder
+	asker rewind.Asker
+	// hasWarned keeps a failure of the store from being told once for each path.
+	hasWarned bool
+}
+
+// here is the setting of the current folder.
+func here() *record.Setting {
+	cwd := currentFolder()
+	return record.Locate(host.Machine(), cwd, cwd)
+}
+
+// withArchive first brings in what the hook has saved, and what an earlier release has.
+func (a *app) withArchive(use func(*archive) error) error {
+	debug.SetGCPercent(400)
+	debug.SetMemoryLimit(archiveMemory)
+	r, err := here().Open(catalog.Shared, time.Now().Add(storePatience))
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	ar := &archive{app: a, Recorder: r, asker: a.asker(r.Setting)}
+	ar.warn("some entries are not shown", migrate.Newer(r.Layout))
+	if migrate.IsDue(r.Layout) {
+		stop := a.sayIfSlow("Bringing in what an earlier release has saved")
+		err := migrate.Run(r)
+		stop()
+		ar.warn("what an earlier release has saved is not shown yet", err)
+	}
+	ar.warn("the latest calls are not shown yet", r.Absorb())
+	return use(ar)
+}
+
+// paging lets go of the store before the pager starts, since a person may leave that open for hours.
+func (a *app) paging(use func(*archive) error) error {
+	if !a.out.Terminal || !a.asker(here()).IsPerson {
+		return a.withArchive(use)
+	}
+	var text bytes.Buffer
+	buffered := *a
+	buffered.out = a.out.Into(&text)
+	err := buffered.withArchive(use)
+	a.out.Page(text.Bytes())
+	return err
+}
+
+func (a *app) asker(s *record.Setting) rewind.Asker {
+	if a.chat != nil {
+		return rewind.Asker{Agent: a.chat.Agent, Session: a.chat.Session}
+	}
+	return rewind.AskerOf(s, term.IsTerminal(a.in))
+}
+
+// warn goes on without something, since a store that cannot be written must not stand between a person and their files.
+func (ar *archive) warn(without string, err error) {
+	if err != nil && !ar.hasWarned {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		ar.err.Printf("rmguard: %s: %s\n", without, rule.Printable(cause))
+		ar.hasWarned = true
+	}
+}
+
+const sinceLastPoint = "what has changed since the last point is not shown"
+
+// project returns the one around the current folder, with a point of what has changed in it.
+func (ar *archive) project() *history.Project {
+	project := history.ProjectHere(ar.Recorder)
+	stop := ar.sayIfSlow("Looking at the project")
+	err := project.Look()
+	stop()
+	ar.warn(sinceLastPoint, err)
+	return project
+}
+
+// viewOf returns the past of a typed path, under the spelling that has one.
+func (ar *archive) viewOf(typed string) (first *history.View) {
+	spellings := history.Spellings(ar.Machine, ar.Machine.OS().Clean(absolutePath(typed)))
+	for _, file := range spellings {
+		lines, err := history.LinesOf(ar.Recorder, file, true)
+		ar.warn(sinceLastPoint, err)
+		view := history.Load(ar.Recorder, lines, file, 0)
+		if len(spellings) == 1 || len(view.Losses()) > 0 {
+			return view
+		}
+		if first == nil {
+			first = view
+		}
+	}
+	return first
+}
+
+func atOf(typed string) history.At {
+	typed = strings.TrimSpace(typed)
+	return history.At{Text: typed, Time: when.Moment(typed, time.Now())}
+}
+
+// no says why a command has nothing to give, and returns its exit code. Any other error stays as it is.
+func (ar *archive) no(err error) error {
+	isNo := errors.Is(err, rewind.ErrNothingSaved) || errors.Is(err, rewind.ErrDidNotExist)
+	if !isNo {
+		return err
+	}
+	ar.err.Printf("rmguard: %s. `rmguard history --all` shows what is saved.\n", rule.Printable(err.Error()))
+	return exitStatus(exitNo)
+}
+
+// timeOf words a time: for a person as they would say it, and for a program in full.
+func timeOf(out term.Output, nanoseconds int64) string {
+	if out.Terminal {
+		return when.Relative(time.Unix(0, nanoseconds), time.Now())
+	}
+	return time.Unix(0, nanoseconds).Format(time.DateTime)
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"rmguard/cmd/internal/host"
+	"rmguard/hook/disk"
+	"rmguard/hook/event"
+	"rmguard/hook/history"
+	"rmguard/hook/rule"
+	"rmguard/hook/search"
+	"rmguard/shells/paths"
+)
+
+// currentFolder also answers in a folder that has been deleted, which is where a user who needs it back may well be.
+func currentFolder() string {
+	if dir, err := os.Getwd(); err == nil {
+		return dir
+	}
+	return os.Getenv("PWD")
+}
+
+// absolutePath expands "~" as the hook does, for the shells that leave it to the program.
+func absolutePath(typed string) string {
+	m := host.Machine()
+	if rest, underHome := strings.CutPrefix(filepath.ToSlash(typed)+"/", "~/"); underHome {
+		return filepath.Join(m.Home(), rest)
+	}
+	typed = paths.FromGitBash(m, typed)
+	if absolute, err := filepath.Abs(typed); err == nil {
+		return absolute
+	}
+	return filepath.Join(currentFolder(), typed)
+}
+
+// relative spells a path from the current folder, if it lies in that or in the project.
+func (ar *archive) relative(file string) string {
+	file = ar.Machine.OS().Clean(file)
+	native := ar.Machine.OS().Native
+	isNear := ar.Within(file, ar.Cwd) && !ar.Machine.OS().IsRoot(ar.Cwd) || ar.Within(file, ar.Root) && ar.HoldsFiles(ar.Root)
+	if relative, err := filepath.Rel(native(ar.Cwd), native(file)); isNear && err == nil {
+		return relative
+	}
+	return native(file)
+}
+
+// typeable is relative, or else from the home. rmguard's commands read it back as the same path.
+func (ar *archive) typeable(file string) string {
+	shown, home := ar.relative(file), ar.Places.Home()
+	switch file = ar.Machine.OS().Clean(file); {
+	case filepath.IsAbs(shown) && ar.Within(file, home) && !ar.Machine.OS().IsRoot(home):
+		return ar.Machine.OS().Native("~" + file[len(home):])
+	case strings.HasPrefix(shown, "-") || strings.HasPrefix(shown, "~") || event.IsID(shown):
+		return "." + string(filepath.Separator) + shown
+	}
+	return shown
+}
+
+func (ar *archive) shown(file string) string { return rule.Printable(ar.typeable(file)) }
+
+// some names the first of some paths, and counts the others.
+func (ar *archive) some(all []string) string {
+	if len(all) == 1 {
+		return ar.shown(all[0])
+	}
+	return fmt.Sprintf("%s and %d more", ar.shown(all[0]), len(all)-1)
+}
+
+// isPath reports whether a word that could name a point is the name of a file, present or saved.
+func (ar *archive) isPath(word string) bool {
+	return disk.KindAt(absolutePath(word)) != disk.Absent || len(ar.viewOf(word).Losses()) > 0
+}
+
+// suggest names the saved paths that a mistyped one may mean.
+func (ar *archive) suggest(view *history.View) {
+	if disk.KindAt(view.Path) != disk.Absent {
+		return
+	}
+	project := history.ProjectHere(ar.Recorder)
+	around := history.Load(ar.Recorder, append(view.Timelines(), project.Lines()...), "", 0)
+	var nearest []string
+	for _, file := range search.Nearest(view.Path, search.Files(around, 0, func(string) bool { return true })) {
+		nearest = append(nearest, ar.typeable(file))
+	}
+	printSome(ar.err, "Did you mean:", nearest)
+}

@@ -1,5 +1,0 @@
-package turns
-
-import "rmguard/resolve_darwin"
-
-type realMachine = resolve_darwin.Machine

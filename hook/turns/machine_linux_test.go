@@ -1,5 +1,0 @@
-package turns
-
-import "rmguard/resolve_linux"
-
-type realMachine = resolve_linux.Machine
