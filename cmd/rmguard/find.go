@@ -4,12 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
+	"rmguard/hook/disk"
 	"rmguard/hook/history"
 	"rmguard/hook/rule"
 	"rmguard/hook/search"
@@ -18,8 +23,8 @@ import (
 
 type findCommand struct {
 	Phrase []string `arg:"" optional:"" sep:"none" help:"Words that the file held. Case and line breaks do not matter."`
-	Name   string   `placeholder:"GLOB" help:"A file's name, a part of it, or a quoted wildcard."`
-	Since  string   `placeholder:"WHEN" help:"Only versions that were still there then: 2h, 08:55, yesterday, 2026-01-31."`
+	Name   string   `placeholder:"GLOB" help:"A file's or a lost folder's name, a part of it, or a quoted wildcard."`
+	Since  string   `placeholder:"WHEN" help:"Only versions that were made or lost since then: 2h, 08:55, yesterday, 2026-01-31."`
 	All    bool     `help:"Search every project, and what is kept outside them."`
 	JSON   bool     `help:"Print JSON."`
 }
@@ -43,6 +48,8 @@ type found struct {
 	Lost    bool      `json:"lost"`
 	At      string    `json:"at"`
 	Command string    `json:"command"`
+
+	hit search.Hit
 }
 
 func (c findCommand) Run(a *app) error {
@@ -50,40 +57,71 @@ func (c findCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.withArchive(func(ar *archive) error {
-		all := []found{}
-		emit := func(view *history.View) {
-			for hit := range ar.hits(view, query) {
-				if all = append(all, ar.describeHit(view, hit)); !c.JSON {
-					ar.printHit(all[len(all)-1], query.phrase != nil)
+	if c.JSON {
+		return a.withArchive(func(ar *archive) error {
+			all := slices.AppendSeq([]found{}, ar.find(query, c.All))
+			if err := term.WriteJSON(ar.out, all); err != nil || len(all) > 0 {
+				return err
+			}
+			return ar.foundNothing()
+		})
+	}
+	return a.streaming(func(ar *archive) error {
+		hits := ar.find(query, c.All)
+		stop := sync.OnceFunc(ar.sayIfSlow("Searching"))
+		hasHits := false
+		for hit := range hits {
+			stop()
+			ar.printHit(&hit)
+			hasHits = true
+		}
+		stop()
+		if !hasHits {
+			return ar.foundNothing()
+		}
+		return nil
+	})
+}
+
+func (ar *archive) foundNothing() error {
+	ar.err.Printf("No saved version matches.\n")
+	if !ar.asker.IsPerson {
+		ar.err.Printf("Credentials and secret values are searched only for a person at a terminal.\n")
+	}
+	return exitStatus(exitNo)
+}
+
+// find searches this project, and all the rest if that has nothing.
+func (ar *archive) find(q query, isEverywhere bool) iter.Seq[found] {
+	lines, rest := ar.project().Lines(), ar.All()
+	scopes := [][]*timeline.Timeline{rest}
+	if !isEverywhere {
+		scopes = [][]*timeline.Timeline{lines, slices.DeleteFunc(rest, func(line *timeline.Timeline) bool {
+			return slices.ContainsFunc(lines, func(searched *timeline.Timeline) bool { return searched.ID == line.ID })
+		})}
+	}
+	return func(yield func(found) bool) {
+		for _, scope := range scopes {
+			view, hasHits := history.Load(ar.Recorder, scope, "", 0), false
+			for hit := range ar.hits(view, q) {
+				hasHits = true
+				if !yield(ar.describeHit(view, hit)) {
+					return
 				}
 			}
+			if hasHits {
+				return
+			}
 		}
-		lines, rest := ar.project().Lines(), ar.All()
-		if !c.All {
-			emit(history.Load(ar.Recorder, lines, "", query.since))
-			rest = slices.DeleteFunc(rest, func(line *timeline.Timeline) bool {
-				return slices.ContainsFunc(lines, func(searched *timeline.Timeline) bool { return searched.ID == line.ID })
-			})
-		}
-		if len(all) == 0 {
-			emit(history.Load(ar.Recorder, rest, "", query.since))
-		}
-		if c.JSON {
-			err = term.WriteJSON(ar.out, all)
-		}
-		if err == nil && len(all) == 0 {
-			ar.err.Printf("No saved version matches.\n")
-			return exitStatus(exitNo)
-		}
-		return err
-	})
+	}
 }
 
 type query struct {
 	phrase  *search.Phrase
 	isNamed func(file string) bool
 	since   int64
+	// cancelled may be closed to end the search.
+	cancelled <-chan struct{}
 }
 
 func (c findCommand) query() (q query, err error) {
@@ -103,16 +141,11 @@ func (c findCommand) query() (q query, err error) {
 
 func (ar *archive) hits(view *history.View, q query) iter.Seq[search.Hit] {
 	files := search.Files(view, q.since, func(file string) bool { return q.isNamed == nil || q.isNamed(file) })
+	if q.phrase == nil {
+		return slices.Values(search.Named(files))
+	}
 	return func(yield func(search.Hit) bool) {
-		if q.phrase == nil {
-			for _, file := range files {
-				if !yield(search.Hit{Version: file.Versions[0], IsLost: file.IsGone}) {
-					return
-				}
-			}
-			return
-		}
-		s := &search.Search{Recorder: ar.Recorder, Phrase: q.phrase, Reveals: ar.asker.IsPerson}
+		s := &search.Search{Recorder: ar.Recorder, Phrase: q.phrase, Reveals: ar.asker.IsPerson, Cancelled: q.cancelled}
 		s.In(files)(yield)
 		if count := s.Unreadable.Load(); count > 0 {
 			ar.err.Printf("rmguard: %s could not be read.\n", term.Count(int(count), "saved version"))
@@ -121,24 +154,42 @@ func (ar *archive) hits(view *history.View, q query) iter.Seq[search.Hit] {
 }
 
 func (ar *archive) describeHit(view *history.View, hit search.Hit) found {
-	at, word := hit.At(view), ar.Shell().Word
+	at := hit.At(view)
 	return found{
-		Path: ar.Machine.OS().Native(hit.Path), Time: time.Unix(0, hit.Time), Line: hit.Line, Text: hit.Text, Lost: hit.IsLost, At: at,
-		Command: "rmguard restore " + word(ar.typeable(hit.Path)) + " --at " + word(at),
+		Path: ar.Machine.OS().Native(hit.Path), Time: time.Unix(0, hit.Time), Line: hit.Line, Text: hit.Text(), Lost: hit.IsLost, At: at,
+		Command: "rmguard restore " + term.Word(ar.Shell(), ar.typeable(hit.Path)) + " --at " + ar.Shell().Word(at), hit: hit,
 	}
 }
 
-func (ar *archive) printHit(hit found, hasLine bool) {
-	out, place, state := ar.out, ar.shown(hit.Path), "still there"
-	if hasLine {
-		place += fmt.Sprint(":", hit.Line)
+// printHit never cuts the command, which is there to be copied.
+func (ar *archive) printHit(f *found) {
+	ar.out.Printf("%s\n", ar.headingOfHit(f))
+	if f.Line > 0 {
+		ar.out.Line("    " + excerpt(ar.out, &f.hit.Match, ar.out.Width-4))
 	}
-	if hit.Lost {
+	ar.out.Printf("    %s\n", ar.out.Paint(term.Dim, f.Command))
+}
+
+func (ar *archive) headingOfHit(f *found) string {
+	out, place, state := ar.out, ar.shown(f.Path), "still there"
+	if f.Line > 0 {
+		place += fmt.Sprint(":", f.Line)
+	} else if f.hit.Node.Kind == disk.Folder {
+		place += string(filepath.Separator)
+	}
+	if f.Lost {
 		state = out.Paint(term.Red, "gone")
 	}
-	out.Printf("%s  %s  %s\n", out.Paint(term.Bold, place), out.Paint(term.Cyan, timeOf(out, hit.Time.UnixNano())), state)
-	if hasLine {
-		out.Line("    " + rule.Printable(strings.ReplaceAll(hit.Text, "\t", " ")))
+	return out.Paint(term.Bold, place) + "  " + out.Paint(term.Cyan, timeOf(out, f.hit.Time)) + "  " + state
+}
+
+// excerpt drops as much of a line's start as keeps the phrase within some columns.
+func excerpt(out term.Output, match *search.Match, columns int) string {
+	printable := func(text string) string { return rule.Printable(strings.ReplaceAll(text, "\t", " ")) }
+	before, words, after := printable(match.Before), printable(match.Words), printable(match.After)
+	if columns > 0 {
+		room := columns - ansi.StringWidth(words) - min(ansi.StringWidth(after), columns/4)
+		before = term.CutStart(before, max(room, 1))
 	}
-	out.Printf("    %s\n", out.Paint(term.Dim, rule.Printable(hit.Command)))
+	return before + out.Paint(term.Yellow, words) + after
 }

@@ -73,3 +73,15 @@ func (a *app) sayIfSlow(work string) (stop func()) {
 		<-done
 	}
 }
+
+// streaming is withArchive with the output in the pager as it comes. The store is let go while the person still reads.
+func (a *app) streaming(use func(*archive) error) error {
+	if !a.out.Terminal || !a.asker(here()).IsPerson {
+		return a.withArchive(use)
+	}
+	paged := *a
+	out, wait := a.out.Paged()
+	defer wait()
+	paged.out = out
+	return paged.withArchive(use)
+}

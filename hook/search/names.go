@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/hook/disk"
+
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/unicode/norm"
 )
@@ -32,6 +34,19 @@ func ByName(glob string) (func(file string) bool, error) {
 	}, nil
 }
 
+// Named returns a hit for each file, those that are gone first. It is the version that was replaced last, if any was.
+func Named(files []*File) []Hit {
+	var lost, present []Hit
+	for _, file := range files {
+		if version := file.Earlier(); disk.KindAt(version.Path) == disk.Absent {
+			lost = append(lost, Hit{Version: file.Versions[0], IsLost: true})
+		} else {
+			present = append(present, Hit{Version: version})
+		}
+	}
+	return append(lost, present...)
+}
+
 // Nearest returns the few paths that a mistyped one may mean: with nearly its name, or in another folder.
 func Nearest(typed string, files []*File) (nearest []string) {
 	const most = 5
@@ -47,7 +62,7 @@ func Nearest(typed string, files []*File) (nearest []string) {
 	}
 	isConsidered := map[string]bool{}
 	for _, file := range files {
-		if file.Versions[0].Until == nil {
+		if file.Earlier().Until == nil {
 			continue
 		}
 		for place := file.Versions[0].Path; !isConsidered[place]; place = path.Dir(place) {

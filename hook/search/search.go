@@ -12,7 +12,6 @@ import (
 	"rmguard/hook/disk"
 	"rmguard/hook/record"
 	"rmguard/hook/secrets"
-	"rmguard/hook/store"
 )
 
 // Hit is the newest version of a file that has a phrase.
@@ -29,8 +28,10 @@ type Search struct {
 	Phrase *Phrase
 	// Reveals says that a person is at a terminal, so that credentials are searched too.
 	Reveals bool
-	// Unreadable counts the versions whose copies are damaged, and Withheld the credentials that were passed over.
-	Unreadable, Withheld atomic.Int64
+	// Cancelled may be closed to end the search early.
+	Cancelled <-chan struct{}
+	// Unreadable counts the versions whose copies are damaged.
+	Unreadable atomic.Int64
 
 	// chunks holds what is known of each part of a large file, since its versions share most of them.
 	chunks sync.Map
@@ -49,115 +50,84 @@ func (s *Search) In(files []*File) iter.Seq[Hit] {
 		defer next.Store(int64(len(files)))
 		for range runtime.GOMAXPROCS(0) {
 			threads.Go(func() {
+				sieve := &sieve{Search: s, skimmer: s.Store.Skimmer()}
 				for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-					results[i] <- s.hitIn(files[i])
+					hit := s.hitIn(files[i], sieve)
+					results[i] <- hit
+					if hit != nil {
+						runtime.Gosched() // or it is shown only once this thread's time is up
+					}
 				}
 			})
 		}
 		var present []Hit
 		for _, result := range results {
-			if hit := <-result; hit != nil && !hit.IsLost {
-				present = append(present, *hit)
-			} else if hit != nil && !yield(*hit) {
+			select {
+			case <-s.Cancelled:
 				return
+			case hit := <-result:
+				if hit != nil && !hit.IsLost {
+					present = append(present, *hit)
+				} else if hit != nil && !yield(*hit) {
+					return
+				}
 			}
 		}
 		slices.Values(present)(yield)
 	}
 }
 
-func (s *Search) hitIn(file *File) *Hit {
+func (s *Search) hitIn(file *File, sieve *sieve) *Hit {
 	path := file.Versions[0].Path
 	if !s.Reveals && secrets.OfPath(s.Home(), path) == secrets.Withheld {
-		s.Withheld.Add(1)
 		return nil
 	}
 	for _, version := range file.Versions {
-		match, err := s.matchInStored(path, version.Node.Content)
+		if version.Node.Kind != disk.File {
+			continue
+		}
+		match, err := s.matchInStored(version, sieve)
 		if err != nil && s.Store.Has(version.Node.Content) {
 			s.Unreadable.Add(1)
 		}
 		if match != nil {
-			return &Hit{version, *match, file.IsGone || !s.isOnDisk(version)}
+			return &Hit{version, *match, !s.isOnDisk(version)}
 		}
 	}
 	return nil
 }
 
-// largestWhole is the size up to which a file is read in one piece where a mask or an encoding may call for that.
-const largestWhole = 8 << 20
-
-func (s *Search) matchInStored(path string, content store.Ref) (*Match, error) {
-	if content.Unread {
-		file, err := s.Store.Read(content)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		return s.matchInStream(path, file), nil
-	}
-	chunks, err := s.Store.Chunks(content)
-	if err != nil || len(chunks) == 0 {
+func (s *Search) matchInStored(version Version, sieve *sieve) (*Match, error) {
+	if mayMatch, err := sieve.mayMatch(version.Node.Content); !mayMatch || err != nil {
 		return nil, err
 	}
-	if len(chunks) == 1 {
-		data, err := s.Store.Get(content, nil)
-		return s.matchIn(path, data, 0), err
-	}
-	if mayMatch, err := s.mayMatch(chunks); !mayMatch || err != nil {
-		return nil, err
-	}
-	file, err := s.Store.Read(content)
+	content, err := s.Store.Read(version.Node.Content)
 	if err != nil {
 		return nil, err
 	}
-	return s.matchInStream(path, file), nil
+	defer content.Close()
+	return s.matchInStream(version.Path, content, version.Node.Size)
 }
 
-// chunkFacts is enough to tell whether a phrase is in a chunk, or across its edges.
-type chunkFacts struct {
-	mayMatch   bool
-	head, tail []byte
-}
-
-func (s *Search) mayMatch(chunks []store.Ref) (bool, error) {
-	var tail []byte
-	for _, chunk := range chunks {
-		known, isKnown := s.chunks.Load(chunk)
-		if !isKnown {
-			data, err := s.Store.Get(chunk, nil)
-			if err != nil {
-				return false, err
-			}
-			edge := min(len(data), s.Phrase.reach)
-			isUTF16 := tail == nil && data[0] >= 0xFE
-			known = chunkFacts{isUTF16 || s.Phrase.index(data) != nil, bytes.Clone(data[:edge]), bytes.Clone(data[len(data)-edge:])}
-			s.chunks.Store(chunk, known)
-		}
-		facts := known.(chunkFacts)
-		if facts.mayMatch || s.Phrase.index(slices.Concat(tail, facts.head)) != nil {
-			return true, nil
-		}
-		tail = facts.tail
-	}
-	return false, nil
-}
+// largestWhole is the size up to which a file is read in one piece, so that a secret in it is known by all of its text.
+const largestWhole = 8 << 20
 
 // matchInStream reads pieces that overlap by as much as a match can have.
-func (s *Search) matchInStream(path string, from io.Reader) *Match {
+func (s *Search) matchInStream(path string, from io.Reader, size int64) (*Match, error) {
 	var piece bytes.Buffer
+	piece.Grow(int(min(size, largestWhole)) + bytes.MinRead)
+	from = readAsUTF8(from)
 	for lines := 0; ; {
-		_, err := io.CopyN(&piece, from, largestWhole)
-		if match := s.matchIn(path, piece.Bytes(), lines); match != nil || err != nil {
-			return match
+		count, err := piece.ReadFrom(io.LimitReader(from, largestWhole))
+		if match := s.matchIn(path, piece.Bytes(), lines); match != nil || err != nil || count < largestWhole {
+			return match, err
 		}
-		lines += bytes.Count(piece.Next(max(piece.Len()-s.Phrase.reach, 0)), []byte("\n"))
+		lines += bytes.Count(piece.Next(piece.Len()-s.Phrase.reach), []byte("\n"))
 	}
 }
 
 // matchIn does not find what it could not show: a match alone would give a secret away, letter by letter.
 func (s *Search) matchIn(path string, data []byte, linesBefore int) *Match {
-	data = asUTF8(data)
 	match := s.Phrase.matchIn(data, linesBefore)
 	if match == nil || s.Reveals {
 		return match
@@ -177,5 +147,9 @@ func (s *Search) isOnDisk(version Version) bool {
 		return false
 	}
 	defer file.Close()
-	return version.Node.Untouched(&stat) || s.matchInStream(version.Path, file) != nil
+	if version.Node.Untouched(&stat) {
+		return true
+	}
+	match, _ := s.matchInStream(version.Path, file, stat.Size) // what cannot be read is as good as lost
+	return match != nil
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"rmguard/hook/disk"
-	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/record"
 	"rmguard/hook/timeline"
@@ -17,75 +16,109 @@ type Version struct {
 	// Path is canonical.
 	Path string
 	Node *timeline.Node
-	// Until is the entry that ended it, or nil if the last point still has it. Time is when it was last known to be there.
+	// Until is the entry that ended it, and Time when. Of one that the last point still has, they are nil and when it was written.
 	Until *history.Entry
 	Time  int64
 }
 
-// File is a path's versions, newest first, each once.
-type File struct {
-	Versions []Version
-	// IsGone says that nothing is at the path now.
-	IsGone bool
-}
+// File is a path's versions, newest first, each once. A folder is among them only where it was deleted.
+type File struct{ Versions []Version }
 
-// Files lists all that a view holds from a time on, git's own files aside. Those that are gone come first, and then those
-// that changed last.
-func Files(view *history.View, since int64, isWanted func(file string) bool) (files []*File) {
-	byPath := map[string]*File{}
-	type content struct {
-		file *File
-		sum  [16]byte
-	}
-	isListed := map[content]bool{}
-	add := func(v Version) {
-		_, _, isInGit := record.SplitAtGit(v.Path)
-		if !v.Node.IsHeldFile() || isInGit || !isWanted(v.Path) {
-			return
-		}
-		file := byPath[v.Path]
-		if file == nil {
-			file = &File{IsGone: v.Until != nil && disk.KindAt(v.Path) == disk.Absent}
-			byPath[v.Path], files = file, append(files, file)
-		}
-		if key := (content{file, v.Node.Content.ID}); !isListed[key] {
-			isListed[key], file.Versions = true, append(file.Versions, v)
-		}
-	}
-	for _, c := range slices.Backward(view.Losses()) {
-		if c.Time >= since {
-			add(Version{c.Path, c.Before, c.Owner, c.Time})
-		}
-	}
+// Files lists the versions in a view that were made or lost from a time on, git's own files aside. The files that are gone
+// come first, and then those that changed last.
+func Files(view *history.View, since int64, isWanted func(file string) bool) []*File {
+	losses := view.Losses()
+	list := fileList{isWanted: isWanted, byPath: map[string]*File{}, isListed: make(map[content]bool, len(losses))}
+	var present []*File
 	for _, line := range view.Timelines() {
-		last := line.Last()
-		line.Walk("", &last.Root, func(path string, node *timeline.Node) bool {
-			if node.Kind == disk.File && node.Changed >= since {
-				add(Version{line.Abs(path), node, nil, last.Time})
+		line.Walk("", &line.Last().Root, func(path string, node *timeline.Node) bool {
+			if node.Kind != disk.Folder && node.Changed >= since {
+				present = append(present, list.add(Version{line.Abs(path), node, nil, node.Changed}))
 			}
 			return node.Name != ".git"
 		})
 	}
-	slices.SortStableFunc(files, func(a, b *File) int {
-		if a.IsGone == b.IsGone {
-			return 0
-		} else if a.IsGone {
-			return -1
+	var changed []*File
+	for _, c := range slices.Backward(losses) {
+		if c.Time >= since && (c.Before.Kind != disk.Folder || c.After.Kind != disk.Folder) {
+			changed = append(changed, list.add(Version{c.Path, c.Before, c.Owner, c.Time}))
 		}
-		return 1
-	})
-	return files
+	}
+	var gone, others []*File
+	isPlaced := map[*File]bool{nil: true}
+	for i, file := range append(changed, present...) {
+		if isPlaced[file] {
+			continue
+		}
+		isPlaced[file] = true
+		if i < len(changed) && disk.KindAt(file.Versions[0].Path) == disk.Absent {
+			gone = append(gone, file)
+		} else {
+			others = append(others, file)
+		}
+	}
+	return append(gone, others...)
 }
 
-// At returns what --at takes to give the version: an id, or a time where its entry changed the file more than once.
+type fileList struct {
+	isWanted func(file string) bool
+	// byPath has nil for a path that is not wanted.
+	byPath   map[string]*File
+	isListed map[content]bool
+}
+
+type content struct {
+	file *File
+	sum  [16]byte
+}
+
+// add returns the version's file, or nil if it is left out.
+func (l *fileList) add(v Version) *File {
+	if v.Node.Gap != timeline.Held || v.Node.Kind == disk.Absent || v.Node.Kind == disk.Special {
+		return nil
+	}
+	file, isKnown := l.byPath[v.Path]
+	if !isKnown {
+		if _, _, isInGit := record.SplitAtGit(v.Path); !isInGit && l.isWanted(v.Path) {
+			file = &File{}
+		}
+		l.byPath[v.Path] = file
+	}
+	if key := (content{file, v.Node.Content.ID}); file != nil && !l.isListed[key] {
+		l.isListed[key], file.Versions = true, append(file.Versions, v)
+	}
+	return file
+}
+
+// Earlier returns the newest version that has been replaced or deleted, or else the only one.
+func (f *File) Earlier() Version {
+	return f.Versions[max(slices.IndexFunc(f.Versions, func(v Version) bool { return v.Until != nil }), 0)]
+}
+
+// At returns what --at takes to give the version. That is an id, unless no entry began while the file held it.
 func (v *Version) At(view *history.View) string {
-	if v.Until != nil && v.Until.Kind != event.Checkpoint {
-		if state := view.StateAt(history.Before(v.Until), v.Path); state.Node.SameContent(v.Node) {
-			return v.Until.ID
+	gives := func(moment history.Moment) bool {
+		state := view.StateAt(moment, v.Path)
+		return !state.IsLater && state.Node.SameContent(v.Node)
+	}
+	var entries []*history.Entry
+	if events := view.Events(); v.Until != nil {
+		entries = append([]*history.Entry{v.Until}, v.Until.Calls...)
+	} else if len(events) > 0 {
+		entries = events[len(events)-1:]
+	}
+	for _, e := range entries {
+		if gives(history.Before(e)) {
+			return e.ID
 		}
 	}
-	if v.Until == nil {
-		return time.Unix(0, v.Time).Format(time.RFC3339Nano)
+	at := v.Node.Changed
+	if !gives(history.Moment{Time: at}) {
+		for _, c := range view.Changes(at) {
+			if c.Path == v.Path && c.After.SameContent(v.Node) {
+				at = c.Time
+			}
+		}
 	}
-	return time.Unix(0, v.Node.Changed).Format(time.RFC3339Nano)
+	return time.Unix(0, at).Format(time.RFC3339Nano)
 }

@@ -62,6 +62,16 @@ func (o Output) Line(text string) {
 // Cut shortens a text to a number of columns. Colours count for nothing, and wide letters for two.
 func Cut(text string, columns int) string { return ansi.Truncate(text, columns, "…") }
 
+// CutStart is Cut that keeps the end, as a path needs.
+func CutStart(text string, columns int) string {
+	cut := text
+	// A wide letter on the edge takes a second try.
+	for over := ansi.StringWidth(text) - columns; ansi.StringWidth(cut) > max(columns, 1); over++ {
+		cut = ansi.TruncateLeft(text, over+1, "…")
+	}
+	return cut
+}
+
 // Pad fills a text up to a number of columns.
 func Pad(text string, columns int) string {
 	return text + strings.Repeat(" ", max(columns-ansi.StringWidth(text), 0))
