@@ -10,6 +10,7 @@ import (
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
 	"rmguard/hook/history"
+	"rmguard/hook/rewind"
 	"rmguard/hook/rule"
 	"rmguard/hook/search"
 	"rmguard/shells/paths"
@@ -49,15 +50,25 @@ func (ar *archive) relative(file string) string {
 
 // typeable is relative, or else from the home. rmguard's commands read it back as the same path.
 func (ar *archive) typeable(file string) string {
-	shown, home := ar.relative(file), ar.Places.Home()
-	switch file = ar.Machine.OS().Clean(file); {
-	case filepath.IsAbs(shown) && ar.Within(file, home) && !ar.Machine.OS().IsRoot(home):
-		return ar.Machine.OS().Native("~" + file[len(home):])
+	shown := ar.relative(file)
+	switch {
+	case filepath.IsAbs(shown):
+		return ar.fromHome(file)
 	case strings.HasPrefix(shown, "-") || strings.HasPrefix(shown, "~") || event.IsID(shown):
 		return "." + string(filepath.Separator) + shown
 	}
 	return shown
 }
+
+func (ar *archive) fromHome(file string) string {
+	file, home := ar.Machine.OS().Clean(file), ar.Places.Home()
+	if ar.Within(file, home) && !ar.Machine.OS().IsRoot(home) {
+		file = "~" + file[len(home):]
+	}
+	return ar.Machine.OS().Native(file)
+}
+
+func (ar *archive) shownFromHome(file string) string { return rule.Printable(ar.fromHome(file)) }
 
 func (ar *archive) shown(file string) string { return rule.Printable(ar.typeable(file)) }
 
@@ -74,16 +85,28 @@ func (ar *archive) isPath(word string) bool {
 	return disk.KindAt(absolutePath(word)) != disk.Absent || len(ar.viewOf(word).Losses()) > 0
 }
 
+// isKnown reports whether any point has held something at a view's path.
+func (ar *archive) isKnown(view *history.View) bool {
+	return view.StateAt(history.Latest, view.Path).Node.Kind != disk.Absent || len(view.Losses()) > 0
+}
+
+func (ar *archive) nothingSavedOf(view *history.View) error {
+	err := ar.no(fmt.Errorf("%w %s", rewind.ErrNothingSaved, ar.typeable(view.Path)))
+	ar.suggest(view)
+	return err
+}
+
 // suggest names the saved paths that a mistyped one may mean.
-func (ar *archive) suggest(view *history.View) {
+func (ar *archive) suggest(view *history.View) { printSome(ar.err, "Did you mean:", ar.nearest(view)) }
+
+func (ar *archive) nearest(view *history.View) (nearest []string) {
 	if disk.KindAt(view.Path) != disk.Absent {
-		return
+		return nil
 	}
 	project := history.ProjectHere(ar.Recorder)
 	around := history.Load(ar.Recorder, append(view.Timelines(), project.Lines()...), "", 0)
-	var nearest []string
 	for _, file := range search.Nearest(view.Path, search.Files(around, 0, func(string) bool { return true })) {
 		nearest = append(nearest, ar.typeable(file))
 	}
-	printSome(ar.err, "Did you mean:", nearest)
+	return nearest
 }

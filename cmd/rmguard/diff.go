@@ -11,6 +11,7 @@ import (
 	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/rewind"
+	"rmguard/hook/rule"
 	"rmguard/hook/timeline"
 )
 
@@ -26,8 +27,8 @@ With no point, it takes the version that restore would give.
 
 Examples:
 
-    rmguard diff                      what the last turn changed
-    rmguard diff 3fa9c210             what that turn or call changed
+    rmguard diff                      the files that the last turn changed
+    rmguard diff 3fa9c210             those of that turn or call
     rmguard diff src/main.c --at 2h
     rmguard diff --stat yesterday 12:00 src`
 }
@@ -130,11 +131,7 @@ func (ar *archive) comparePaths(comparison *compare.Comparison, points, typed []
 	var lines []*timeline.Timeline
 	for _, path := range typed {
 		view := ar.viewOf(path)
-		changes, err := differencesOf(view, points)
-		if errors.Is(err, rewind.ErrNothingSaved) {
-			err = ar.no(err)
-			ar.suggest(view)
-		}
+		changes, err := ar.differencesOf(view, points)
 		if err != nil {
 			return err
 		}
@@ -150,24 +147,26 @@ func (ar *archive) comparePaths(comparison *compare.Comparison, points, typed []
 	return nil
 }
 
-func differencesOf(view *history.View, points []string) (changes []history.Change, err error) {
+func (ar *archive) differencesOf(view *history.View, points []string) (changes []history.Change, err error) {
 	moments := []history.Moment{history.Latest, history.Latest}
 	for i, point := range points {
 		if moments[i], err = view.Moment(atOf(point)); err != nil {
 			return nil, err
 		}
+		if view.StateAt(moments[i], view.Path).IsLater {
+			ar.err.Printf("Nothing is known of %s from %s, so this is the first that was saved afterwards.\n", ar.shown(view.Path), rule.Printable(point))
+		}
 	}
-	isKnown := false
+	isKnown := true
 	if len(points) == 0 {
 		changes = view.Earlier()
-		isKnown = len(changes) > 0
 	} else {
 		changes, isKnown = view.Differences(moments[0], moments[1])
 	}
-	if !isKnown {
-		err = fmt.Errorf("%w %s", rewind.ErrNothingSaved, view.Machine.OS().Native(view.Path))
+	if !isKnown || len(changes) == 0 && !ar.isKnown(view) {
+		return nil, ar.nothingSavedOf(view)
 	}
-	return changes, err
+	return changes, nil
 }
 
 func (ar *archive) printComparison(comparison *compare.Comparison, isStat bool) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/rule"
+	"rmguard/hook/timeline"
 )
 
 type historyCommand struct {
@@ -46,25 +48,33 @@ func (c historyCommand) Run(a *app) error {
 	if c.JSON {
 		return a.withArchive(func(ar *archive) error { return term.WriteJSON(ar.out, summaries(c.list(ar, since))) })
 	}
-	return a.paging(func(ar *archive) error {
-		groups := c.list(ar, since)
-		if len(groups) == 0 && c.Path == "" && !c.All && ar.isInNoProject() {
-			if groups = (historyCommand{All: true, Number: c.Number}).list(ar, since); len(groups) > 0 {
-				c.All = true
-				ar.out.Printf("This folder is in no project, so these are the entries of all.\n\n")
-			}
+	return a.streaming(func(ar *archive) error {
+		hasPrinted := c.print(ar, since, "")
+		if !hasPrinted && c.Path == "" && !c.All && ar.isInNoProject() {
+			c.All = true
+			hasPrinted = c.print(ar, since, "This folder is in no project, so these are the entries of all.\n\n")
 		}
-		for i, group := range groups {
-			if i > 0 && len(group.Members)+len(groups[i-1].Members) > 0 {
-				ar.out.Printf("\n")
-			}
-			ar.printGroup(group, c.All)
-		}
-		if len(groups) == 0 {
+		if !hasPrinted {
 			c.sayNothing(ar)
 		}
 		return nil
 	})
+}
+
+// print reports whether there was anything, which the notice then comes before.
+func (c historyCommand) print(ar *archive, since time.Time, notice string) (hasPrinted bool) {
+	hadMembers := false
+	for group := range c.list(ar, since) {
+		hasMembers := len(group.Members) > 0
+		if !hasPrinted {
+			ar.out.Printf("%s", notice)
+		} else if hadMembers || hasMembers {
+			ar.out.Printf("\n")
+		}
+		ar.printGroup(group, c.All)
+		hasPrinted, hadMembers = true, hasMembers
+	}
+	return hasPrinted
 }
 
 func (ar *archive) isInNoProject() bool {
@@ -75,8 +85,9 @@ func (ar *archive) isInNoProject() bool {
 func (c historyCommand) sayNothing(ar *archive) {
 	switch {
 	case c.Path != "":
-		ar.out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", ar.shown(absolutePath(c.Path)))
-		ar.suggest(ar.viewOf(c.Path))
+		c.sayNothingOf(ar, ar.viewOf(c.Path))
+	case c.Since != "":
+		ar.out.Printf("Nothing has changed since then.\n")
 	case c.All:
 		ar.out.Printf("Nothing is saved.\n")
 	default:
@@ -84,25 +95,45 @@ func (c historyCommand) sayNothing(ar *archive) {
 	}
 }
 
-func (c historyCommand) list(ar *archive, since time.Time) (groups []history.Group) {
-	var view *history.View
-	start, isWanted := startOf(since), func(e *history.Entry) bool { return !e.IsOutside() }
-	switch {
-	case c.Path != "":
-		view, isWanted = ar.viewOf(c.Path), func(e *history.Entry) bool { return e.Kind != event.Checkpoint }
-	case c.All:
-		ar.project()
-		view = history.Load(ar.Recorder, ar.All(), "", 0)
+func (c historyCommand) sayNothingOf(ar *archive, view *history.View) {
+	switch node := view.StateAt(history.Latest, view.Path).Node; {
+	case node.Gap != timeline.Held && node.Kind != disk.Absent:
+		ar.out.Printf("Nothing is saved of %s: %s.\n", ar.shown(view.Path), node.Gap.Why())
+	case !ar.isKnown(view):
+		ar.out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", ar.shown(view.Path))
+		printSome(ar.out, "Did you mean:", ar.nearest(view))
 	default:
-		project := ar.project()
-		view, isWanted = project.View(0), project.Has
+		ar.out.Printf("%s has not changed since %s.\n", ar.shown(view.Path), rule.Printable(cmp.Or(c.Since, "it was first saved")))
 	}
-	for group := range view.Groups(start, isWanted) {
-		if groups = append(groups, group); len(groups) == c.Number {
-			break
+}
+
+func (c historyCommand) list(ar *archive, since time.Time) iter.Seq[history.Group] {
+	var view *history.View
+	var isWanted func(*history.Entry) bool
+	if c.Path != "" {
+		view, isWanted = ar.viewOf(c.Path), func(e *history.Entry) bool { return e.Kind != event.Checkpoint }
+	} else {
+		ar.project()
+		view, isWanted = ar.entriesOf(c.All)
+	}
+	return func(yield func(history.Group) bool) {
+		count := 0
+		for group := range view.Groups(startOf(since), isWanted) {
+			count++
+			if !yield(group) || count == c.Number {
+				return
+			}
 		}
 	}
-	return groups
+}
+
+// entriesOf reads this project's entries, or those of all.
+func (ar *archive) entriesOf(isEverywhere bool) (view *history.View, isWanted func(*history.Entry) bool) {
+	if isEverywhere {
+		return history.Load(ar.Recorder, ar.All(), "", 0), func(e *history.Entry) bool { return !e.IsOutside() }
+	}
+	project := history.ProjectHere(ar.Recorder)
+	return project.View(0), project.Has
 }
 
 func startOf(since time.Time) int64 {
@@ -113,9 +144,9 @@ func startOf(since time.Time) int64 {
 }
 
 // summaries gives a turn the time of its end, which keeps it before its calls.
-func summaries(groups []history.Group) []history.Summary {
+func summaries(groups iter.Seq[history.Group]) []history.Summary {
 	all := []history.Summary{}
-	for _, group := range groups {
+	for group := range groups {
 		if group.Kind == event.Turn {
 			group.Summary.Time = time.Unix(0, group.Latest())
 		}

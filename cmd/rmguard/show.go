@@ -1,24 +1,29 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
+	"rmguard/cmd/internal/compare"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/rewind"
 	"rmguard/hook/rule"
+	"rmguard/hook/search"
 	"rmguard/hook/secrets"
 	"rmguard/hook/timeline"
 )
 
 type showCommand struct {
-	ID   string `arg:"" optional:"" complete:"id" help:"An id from history. With a path, also a checkpoint or a time. The default is the last turn."`
+	ID   string `arg:"" optional:"" complete:"path,id" help:"An id from history. With a path, also a checkpoint or a time. The default is the last turn. A file alone is printed as restore would give it."`
 	Path string `arg:"" optional:"" complete:"path" help:"Print this file as it was before that entry, or at that time."`
 	Stat bool   `help:"Print one line for each file that the entry changed."`
 }
@@ -29,16 +34,21 @@ func (showCommand) Help() string {
 Examples:
 
     rmguard show 3fa9c210
+    rmguard show notes.txt
     rmguard show yesterday notes.txt`
 }
 
 func (c showCommand) Run(a *app) error {
 	return a.paging(func(ar *archive) error {
-		if c.Path != "" {
+		switch {
+		case c.Path != "":
 			return ar.no(c.showVersion(ar))
-		}
-		if c.ID != "" && !event.IsID(c.ID) {
-			return fmt.Errorf("%q is not an id from `rmguard history`; to see a file, name a point and then the file", c.ID)
+		case c.ID == "" || event.IsID(c.ID):
+		case ar.isPoint(c.ID):
+			point := term.Word(ar.Shell(), c.ID)
+			return fmt.Errorf("for a file as it was then, run `rmguard show %s PATH`, and for what has changed since, `rmguard diff %s`", point, point)
+		default:
+			return ar.showEarlier(ar.viewOf(c.ID))
 		}
 		e, err := ar.entryOf(c.ID)
 		if err != nil {
@@ -50,19 +60,26 @@ func (c showCommand) Run(a *app) error {
 
 func (c showCommand) showEntry(ar *archive, e *history.Entry) error {
 	ar.printGroup(e.WithCalls(), false)
-	if text := strings.TrimSpace(e.Text); ar.commandOf(e) != text && e.Kind == event.Call && strings.Contains(text, "\n") {
+	text := strings.TrimSpace(e.Text)
+	isCut := ar.out.Width > 0 && ansi.StringWidth(ar.headingOf(e)) > ar.out.Width || strings.HasSuffix(ar.commandOf(e), "...")
+	if isCut || strings.Contains(text, "\n") {
 		for line := range strings.Lines(text) {
 			ar.out.Printf("    %s\n", term.Harmless(line))
 		}
 	}
 	ar.out.Printf("\n")
+	return ar.printComparison(ar.comparisonOf(e.Done(), e.Projects()), c.Stat)
+}
+
+// comparisonOf compares with the disk where no point has seen what became of a file.
+func (ar *archive) comparisonOf(changes []history.Change, lines []*timeline.Timeline) *compare.Comparison {
 	comparison := ar.comparison("before", "after")
-	comparison.Changes = e.Done()
-	if slices.ContainsFunc(comparison.Changes, func(c history.Change) bool { return !c.After.IsKnown() }) {
+	comparison.Changes = changes
+	if slices.ContainsFunc(changes, func(c history.Change) bool { return !c.After.IsKnown() }) {
 		comparison.Labels[1] = "now"
-		comparison.WithDisk(e.Projects())
+		comparison.WithDisk(lines)
 	}
-	return ar.printComparison(comparison, c.Stat)
+	return comparison
 }
 
 func (c showCommand) showVersion(ar *archive) error {
@@ -72,7 +89,7 @@ func (c showCommand) showVersion(ar *archive) error {
 		return err
 	}
 	state := view.StateAt(moment, view.Path)
-	node, native := &state.Node, ar.Machine.OS().Native(view.Path)
+	node := &state.Node
 	if node.Kind != disk.File && moment.Entry != nil {
 		if done := moment.Entry.Done(); len(done) == 1 && done[0].Path == view.Path && done[0].After.IsHeldFile() {
 			ar.err.Printf("It was not there before %s, so this is what that made.\n", moment.Entry.ID)
@@ -81,18 +98,39 @@ func (c showCommand) showVersion(ar *archive) error {
 			return c.showEntry(ar, moment.Entry)
 		}
 	}
+	if state.IsLater {
+		node.Gap = timeline.NotSeen
+	}
+	return ar.showNode(view, node)
+}
+
+func (ar *archive) showEarlier(view *history.View) error {
+	for _, c := range view.Earlier() {
+		if c.Path == view.Path {
+			return ar.no(ar.showNode(view, c.Before))
+		}
+	}
+	last := view.StateAt(history.Latest, view.Path)
+	if last.Node.Kind == disk.Absent {
+		return ar.nothingSavedOf(view)
+	}
+	return ar.no(ar.showNode(view, &last.Node))
+}
+
+func (ar *archive) showNode(view *history.View, node *timeline.Node) error {
+	name := ar.typeable(view.Path)
 	switch {
+	case node.Kind == disk.Absent && !ar.isKnown(view):
+		return ar.nothingSavedOf(view)
 	case node.IsAbsent():
-		err = ar.no(fmt.Errorf("%s %w", native, rewind.ErrDidNotExist))
-		ar.suggest(view)
-		return err
-	case node.Gap != timeline.Held || state.IsLater:
-		return fmt.Errorf("%w %s from then: %s", rewind.ErrNothingSaved, native, max(node.Gap, timeline.NotSeen).Why())
+		return fmt.Errorf("%s %w", name, rewind.ErrDidNotExist)
+	case node.Gap != timeline.Held:
+		return fmt.Errorf("%w %s from then: %s", rewind.ErrNothingSaved, name, node.Gap.Why())
 	case node.Kind.IsLink():
 		ar.out.Printf("a link to %s\n", rule.Printable(node.Target))
 		return nil
 	case node.Kind != disk.File:
-		return fmt.Errorf("%s was not a file; `rmguard diff --stat` shows what has changed in a folder", native)
+		return fmt.Errorf("%s was not a file; `rmguard diff --stat` shows what has changed in a folder", name)
 	}
 	return ar.printContent(view.Path, node)
 }
@@ -111,7 +149,7 @@ func (ar *archive) printContent(file string, node *timeline.Node) error {
 	if err != nil {
 		return err
 	}
-	text, level := string(start), secrets.Open
+	text, level := string(search.AsUTF8(start)), secrets.Open
 	if !ar.asker.IsPerson {
 		level = secrets.Of(ar.Home(), file, text)
 	}
@@ -120,20 +158,23 @@ func (ar *archive) printContent(file string, node *timeline.Node) error {
 		ar.err.Printf("rmguard: %s is not shown: %s.\n", ar.shown(file), secrets.OnlyAtTerminal)
 		return exitStatus(exitNo)
 	}
+	shown := text
 	if level == secrets.Masked {
-		text = secrets.Mask(file, text)
+		shown = secrets.Mask(file, text)
 	}
 	switch {
+	case !ar.out.Terminal && shown == text:
+		_, err = io.Copy(ar.out, io.MultiReader(bytes.NewReader(start), content))
 	case !ar.out.Terminal:
-		_, err = io.Copy(ar.out, io.MultiReader(strings.NewReader(text), content))
+		ar.out.Printf("%s", shown)
 	case !isWholeText:
 		err = errors.New("it is no text, or too long for a terminal; send it to a file with >, or use `rmguard restore --to`")
 	default:
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(shown) {
 			ar.out.Printf("%s\n", term.Harmless(line))
 		}
 	}
-	if err == nil && text != string(start) {
+	if shown != text {
 		ar.err.Printf("rmguard: values that may be secret are shown only to a person at a terminal.\n")
 		return exitStatus(exitNo)
 	}

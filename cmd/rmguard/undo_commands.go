@@ -2,6 +2,7 @@ package main
 
 type undoCommands struct {
 	Find       findCommand       `cmd:"" help:"Search the saved versions for a phrase or a name."`
+	Browse     browseCommand     `cmd:"" help:"Look through turns and their diffs on a full screen, and restore files."`
 	History    historyCommand    `cmd:"" help:"List what happened: to this project, or to one file or folder."`
 	Show       showCommand       `cmd:"" help:"Print a turn, a call or one version of a file."`
 	Diff       diffCommand       `cmd:"" help:"Compare a saved version with the disk, or two points."`

@@ -2,9 +2,11 @@
 package compare
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -55,28 +57,37 @@ type Difference struct {
 	Err                 error
 }
 
-// All yields the differences in order of path.
-func (c *Comparison) All(yield func(Difference) bool) {
+// Listed returns the changes that are worth a line. A repository's own files are told as one change of its folder.
+func (c *Comparison) Listed() (listed []history.Change) {
 	isNamed := map[string]bool{}
-	for i, change := range c.Changes {
+	for _, change := range c.Changes {
 		gitDir, inside, isInGit := record.SplitAtGit(change.Path)
-		isWrapper := i+1 < len(c.Changes) && timeline.Within(c.Changes[i+1].Path, change.Path) &&
-			(change.Before.Kind == disk.Absent || change.After.Kind == disk.Absent)
-		var found Difference
 		switch {
-		case isInGit && !c.ShowsGit && (isNamed[gitDir] || !record.IsWrittenByPeople(inside)):
-			if isNamed[gitDir] {
-				continue
+		case !isInGit || c.ShowsGit, !isNamed[gitDir] && record.IsWrittenByPeople(inside):
+			listed = append(listed, change)
+		case !isNamed[gitDir]:
+			if inside != "" {
+				folder := &timeline.Node{Stat: disk.Stat{Kind: disk.Folder}}
+				change.Change = timeline.Change{Path: gitDir, Before: folder, After: folder}
 			}
-			isNamed[gitDir] = true
-			found.Name = rule.Printable(c.Name(gitDir))
-			found.Remark = found.Name + ", the repository itself, differs"
-		case isWrapper:
-			continue
-		default:
-			found = c.differenceOf(change.Change)
+			isNamed[gitDir], listed = true, append(listed, change)
 		}
-		if !yield(found) {
+	}
+	return listed
+}
+
+// All yields the differences in order of path. A folder that came or went is told by what it held.
+func (c *Comparison) All(yield func(Difference) bool) {
+	listed, isParent := c.Listed(), map[string]bool{}
+	for _, change := range listed {
+		isParent[path.Dir(change.Path)] = true
+	}
+	for _, change := range listed {
+		cameOrWent := change.Before.Kind == disk.Absent || change.After.Kind == disk.Absent
+		if cameOrWent && isParent[change.Path] {
+			continue
+		}
+		if !yield(c.differenceOf(change.Change)) {
 			return
 		}
 	}
@@ -84,53 +95,74 @@ func (c *Comparison) All(yield func(Difference) bool) {
 
 func (c *Comparison) differenceOf(change timeline.Change) Difference {
 	found := Difference{Name: rule.Printable(c.Name(change.Path))}
-	before, isBeforeText, beforeErr := c.textOf(change.Path, change.Before, false)
-	after, isAfterText, afterErr := c.textOf(change.Path, change.After, c.isToDisk)
+	isRepository := path.Base(change.Path) == ".git" && (change.Before.Kind == disk.Folder || change.After.Kind == disk.Folder)
+	if isRepository && !c.ShowsGit {
+		found.Remark = found.Name + ", the repository itself, differs"
+		return found
+	}
+	before, beforeErr := c.textOf(change.Path, change.Before, false)
+	after, afterErr := c.textOf(change.Path, change.After, c.isToDisk)
 	if found.Err = errors.Join(beforeErr, afterErr); found.Err != nil {
 		return found
 	}
-	if !isBeforeText || !isAfterText || before == after {
+	if before == nil || after == nil {
 		found.Remark = remarkOn(found.Name, change)
+		if max(change.Before.Size, change.After.Size) > largest {
+			found.Remark += "; lines are compared only up to " + term.Size(largest)
+		}
+		return found
+	}
+	if found.Remark = remarkOnForms(found.Name, before, after); before.lines == after.lines {
+		found.Remark = cmp.Or(found.Remark, remarkOn(found.Name, change))
 		return found
 	}
 	level := secrets.Open
 	if !c.Reveals {
-		level = max(secrets.Of(c.Home(), change.Path, before), secrets.Of(c.Home(), change.Path, after))
+		level = max(secrets.Of(c.Home(), change.Path, before.lines), secrets.Of(c.Home(), change.Path, after.lines))
 	}
 	if level == secrets.Withheld {
 		found.Remark = remarkOn(found.Name, change) + "; " + secrets.OnlyAtTerminal
 		return found
 	}
+	earlier, later := before.lines, after.lines
 	if level == secrets.Masked {
-		maskedBefore, maskedAfter := secrets.Mask(change.Path, before), secrets.Mask(change.Path, after)
-		if maskedBefore != before || maskedAfter != after {
+		earlier, later = secrets.Mask(change.Path, earlier), secrets.Mask(change.Path, later)
+		if earlier != before.lines || later != after.lines {
 			found.Remark = found.Name + " differs, and has values that are shown only to a person at a terminal"
 		}
-		before, after = maskedBefore, maskedAfter
 	}
 	label := func(node *timeline.Node, when string) string {
 		if node.Kind == disk.Absent {
 			return "/dev/null"
 		}
-		return found.Name + "\t" + when
+		return forPatch(c.Name(change.Path)) + "\t" + when
 	}
-	found.Patch = udiff.Unified(label(change.Before, c.Labels[0]), label(change.After, c.Labels[1]), before, after)
+	found.Patch = udiff.Unified(label(change.Before, c.Labels[0]), label(change.After, c.Labels[1]), earlier, later)
 	return found
 }
 
-func (c *Comparison) textOf(file string, node *timeline.Node, isOnDisk bool) (text string, isText bool, err error) {
+// forPatch quotes a name as git does, where patch could not read it otherwise.
+func forPatch(name string) string {
+	if rule.Printable(name) == name && !strings.HasPrefix(name, `"`) && strings.TrimSpace(name) == name {
+		return name
+	}
+	return `"` + term.Spell(name, `"\`, '\\', term.Octal) + `"`
+}
+
+// textOf returns nil for what is no text, or cannot be had as one.
+func (c *Comparison) textOf(file string, node *timeline.Node, isOnDisk bool) (*text, error) {
 	var data []byte
+	var err error
 	switch {
 	case node.IsAbsent():
 	case node.Kind != disk.File || node.Size > largest || !isOnDisk && node.Gap != timeline.Held:
-		return "", false, nil
+		return nil, nil
 	case isOnDisk:
 		data, err = os.ReadFile(file)
 	default:
 		data, err = c.Store.Get(node.Content, nil)
 	}
-	text = string(data)
-	return text, history.IsText(text), err
+	return newText(data), err
 }
 
 // remarkOn gives one line, which patch passes over.

@@ -10,7 +10,12 @@ import (
 )
 
 // Print leaves a patch's bytes as they are for a program, and keeps them from acting on a terminal.
-func (d *Difference) Print(out term.Output) {
+func (d *Difference) Print(out term.Output) { d.print(out, true) }
+
+// PrintHunks is for a screen that names the file already.
+func (d *Difference) PrintHunks(out term.Output) { d.print(out, false) }
+
+func (d *Difference) print(out term.Output, hasNames bool) {
 	if d.Remark != "" {
 		out.Printf("%s\n", d.Remark)
 	}
@@ -21,7 +26,10 @@ func (d *Difference) Print(out term.Output) {
 	colours, number := map[byte]term.Colour{'-': term.Red, '+': term.Green, '@': term.Cyan}, 0
 	for line := range strings.Lines(d.Patch) {
 		shown := term.Harmless(line)
-		if number++; number <= 2 {
+		number++
+		if number <= 2 && !hasNames {
+			continue
+		} else if number <= 2 {
 			shown = out.Paint(term.Bold, shown)
 		} else if colour, isColoured := colours[line[0]]; isColoured {
 			shown = out.Paint(colour, shown)
@@ -67,14 +75,11 @@ func (c *Comparison) PrintStat(out term.Output) (failures []string) {
 		return out.Paint(colour, strings.Repeat(mark, (lines*longestBar+most-1)/most))
 	}
 	for _, r := range rows {
-		if over := ansi.StringWidth(r.name) - width; over > 0 {
-			r.name = ansi.TruncateLeft(r.name, over+1, "…")
-		}
 		amount := fmt.Sprintf("%5d %s%s", r.added+r.removed, bar(term.Green, "+", r.added), bar(term.Red, "-", r.removed))
 		if r.added+r.removed == 0 {
 			amount = "differs"
 		}
-		out.Line(" " + term.Pad(r.name, width) + " | " + amount)
+		out.Line(" " + term.Pad(term.CutStart(r.name, width), width) + " | " + amount)
 	}
 	if len(rows) > 0 {
 		out.Printf(" %s changed, %s added, %d removed\n", term.Count(len(rows), "file"), term.Count(sum.added, "line"), sum.removed)

@@ -17,12 +17,13 @@ type Colour string
 
 // The styles in use.
 const (
-	Red    Colour = "31"
-	Green  Colour = "32"
-	Yellow Colour = "33"
-	Cyan   Colour = "36"
-	Bold   Colour = "1"
-	Dim    Colour = "2"
+	Red     Colour = "31"
+	Green   Colour = "32"
+	Yellow  Colour = "33"
+	Cyan    Colour = "36"
+	Bold    Colour = "1"
+	Dim     Colour = "2"
+	Inverse Colour = "7"
 )
 
 // Output is one of the CLI's streams.
