@@ -264,7 +264,7 @@ func (m *moment) ownerOf(c *timeline.Change) (owner *Entry, suspects []*span) {
 		switch {
 		case stands == running && isNamed:
 			return s.entry, nil
-		case stands == justEnded && isNamed && formatter == nil && !s.entry.Unread:
+		case stands == justEnded && isNamed && formatter == nil && !s.entry.Unread && c.Before.Kind == disk.File:
 			formatter = s
 		case stands == running && reaches && unread == nil:
 			unread = s

@@ -74,6 +74,9 @@ func (e *Entry) Summarize() Summary {
 	v := e.view
 	s := Summary{ID: e.ID, Time: time.Unix(0, e.Time), Kind: e.Kind, Agent: e.Agent, Command: e.Text, Turn: e.Turn, Prompt: e.Prompt()}
 	s.Workspace, s.Problem = v.Machine.OS().Native(e.Workspace), e.Begin().Problem
+	if e.Kind == event.Turn {
+		s.Command = ""
+	}
 	var deleted, changed, created, atRisk, unsaved pathList
 	checked := 0
 	count := func(file string, before *timeline.Node) {

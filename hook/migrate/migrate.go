@@ -81,6 +81,9 @@ func Run(r *record.Recorder) error {
 	for _, c := range readCheckpoints(m.folder) {
 		m.addCheckpoint(c)
 	}
+	for _, imported := range m.byRoot {
+		m.completeTrees(imported)
+	}
 	if err := cmp.Or(m.failure, r.Store.Flush()); err != nil {
 		return err
 	}
@@ -102,6 +105,7 @@ type migration struct {
 type imports struct {
 	line   *timeline.Timeline
 	points []*timeline.Point
+	links  []link
 	// last is the project's last checkpoint, or nil.
 	last *timeline.Point
 	// latest holds each path's latest content so far, which the next is a near copy of.

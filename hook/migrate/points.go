@@ -112,6 +112,7 @@ func (m *migration) addPoints(to *imports, begin timeline.Point, ended int64, pa
 	end.Root, err = m.Apply(timeline.Unknown(timeline.NotSeen), &after)
 	m.Compare(end, begin.Root)
 	m.failure, to.points = cmp.Or(m.failure, err), append(to.points, end)
+	to.links = append(to.links, link{&begin, pairs})
 	return end
 }
 
@@ -174,7 +175,7 @@ func whatTookItsPlace(file string, i *item) *timeline.Node {
 	switch {
 	case i.fate == event.Deleted:
 		return timeline.Nothing
-	case now.Kind == disk.Folder && (i.Kind == disk.Folder || i.fate == fateCreated), now.Kind.IsLink() && now.Size == i.afterSize:
+	case now.Kind == disk.Folder && (i.Kind == disk.Folder || i.fate == fateCreated), now.Kind.IsLink() && i.afterSize == 0:
 		return &timeline.Node{Stat: now}
 	case now.Kind == disk.File && now.Size == i.afterSize && now.Modified == i.afterModified:
 		return &timeline.Node{Stat: now, Gap: timeline.NotSeen}

@@ -1,8 +1,9 @@
 // Package migrate brings the stores of formats 1 and 2 into the timeline. Nothing else knows those formats.
 //
 // An old entry is a heap of before-images, so it becomes points whose trees know just those paths and say so of all others.
-// A project's last checkpoint becomes a whole tree. Ids are kept. The contents are stored first, then each timeline gets
-// its points in one step, and only then does the old store go, so an interrupted migration goes on the next time.
+// A project's last checkpoint becomes a whole tree, and so do the turns that lead up to it without a gap. Ids are kept.
+// The contents are stored first, then each timeline gets its points in one step, and only then does the old store go, so an
+// interrupted migration goes on the next time.
 package migrate
 
 import (
