@@ -19,8 +19,11 @@ require (
 )
 
 require (
+	charm.land/bubbletea/v2 v2.4.1
+	charm.land/cvt v1.0.0
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/charlievieth/strcase v0.0.6
+	github.com/charmbracelet/ultraviolet v0.0.0-20261204153200-39a299002c94
 	github.com/charmbracelet/x/ansi v0.12.2
 	github.com/creack/pty v1.1.24
 	github.com/klauspost/compress v1.21.0
@@ -29,11 +32,8 @@ require (
 )
 
 require (
-	charm.land/bubbletea/v2 v2.4.1 // indirect
-	charm.land/cvt v1.0.0 // indirect
 	github.com/bits-and-blooms/bitset v1.30.1 // indirect
 	github.com/charmbracelet/colorprofile v0.4.3 // indirect
-	github.com/charmbracelet/ultraviolet v0.0.0-20261204153200-39a299002c94 // indirect
 	github.com/charmbracelet/x/exp/ordered v0.1.0 // indirect
 	github.com/charmbracelet/x/term v0.2.2 // indirect
 	github.com/charmbracelet/x/termios v0.1.1 // indirect

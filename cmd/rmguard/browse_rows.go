@@ -55,7 +55,7 @@ func (p *browsedPast) Rows(request browse.Request) (page browse.Page, err error)
 // rowsOf lists an entry and its calls. With a phrase, those are the calls that have it, unless the prompt has.
 func (p *browsedPast) rowsOf(ar *archive, group history.Group, phrase *search.Phrase) []browse.Row {
 	if phrase != nil && !phrase.IsIn(group.ID+"\x00"+group.Text) {
-		isMiss := func(g history.Group) bool { return !ar.mentions(&g.Summary, phrase) }
+		isMiss := func(g history.Group) bool { return !mentions(g.Entry, phrase) }
 		if group.Members = slices.DeleteFunc(group.Members, isMiss); len(group.Members) == 0 && isMiss(group) {
 			return nil
 		}
@@ -74,9 +74,9 @@ func (p *browsedPast) rowsOf(ar *archive, group history.Group, phrase *search.Ph
 	return rows
 }
 
-func (ar *archive) mentions(s *history.Summary, phrase *search.Phrase) bool {
-	paths := slices.Concat(s.Deleted, s.Changed, s.Created, s.AtRisk, s.Unsaved)
-	return phrase.IsIn(s.ID+"\x00"+s.Command) || slices.ContainsFunc(paths, func(file string) bool { return phrase.IsIn(ar.typeable(file)) })
+func mentions(e *history.Entry, phrase *search.Phrase) bool {
+	isNamed := func(c history.Change) bool { return phrase.IsIn(strings.TrimPrefix(c.Path, c.Line.Root)) }
+	return phrase.IsIn(e.ID+"\x00"+e.Text) || slices.ContainsFunc(e.Shown(), isNamed)
 }
 
 func (ar *archive) titleOf(group history.Group) string {
@@ -95,7 +95,7 @@ func (ar *archive) titleOf(group history.Group) string {
 func (ar *archive) rowOf(e *history.Entry) browse.Row {
 	row := browse.Row{ID: e.ID, Heading: ar.out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.out.Paint(term.Yellow, e.ID) + "  " + ar.commandOf(e)}
 	comparison := ar.comparison("", "")
-	comparison.Changes = e.Done()
+	comparison.Changes = e.Shown()
 	for _, change := range comparison.Listed() {
 		row.Files = append(row.Files, ar.fileOf(change, e.ID))
 	}

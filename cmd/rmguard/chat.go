@@ -10,6 +10,8 @@ import (
 	shellwords "github.com/mattn/go-shellwords"
 
 	"rmguard/cmd/internal/term"
+	"rmguard/hook/event"
+	"rmguard/hook/rule"
 	"rmguard/hook/turns"
 )
 
@@ -22,6 +24,8 @@ const (
 	chatEntries = 10
 	// A longer text that happens to parse is a sentence for the model.
 	longestTyped = 8
+	// longestBareName is in words. A longer name of a checkpoint takes quotes.
+	longestBareName = 4
 )
 
 // answerTyped runs a command that a person has typed as a prompt. Anything that is not clearly one goes on to the model.
@@ -33,7 +37,8 @@ func answerTyped(typed turns.Typed) (output string, isCommand bool) {
 	splitter := shellwords.NewParser()
 	words, err := splitter.Parse(arguments)
 	isWhole := err == nil && splitter.Position < 0
-	if !isWhole || len(words) == 0 || len(words) > longestTyped || !slices.Contains(chatCommands, words[0]) || strings.HasSuffix(arguments, "?") {
+	isShort := 0 < len(words) && len(words) <= longestTyped
+	if !isWhole || !isShort || !slices.Contains(chatCommands, words[0]) || strings.HasSuffix(arguments, "?") {
 		return "", false
 	}
 	if slices.Contains(words, "--help") || slices.Contains(words, "-h") { // on which the parser would end the process
@@ -41,17 +46,47 @@ func answerTyped(typed turns.Typed) (output string, isCommand bool) {
 	}
 	var commands cli
 	parsed, err := newParser(&commands).Parse(words)
-	if err != nil || os.Chdir(typed.Cwd) != nil && os.Setenv("PWD", typed.Cwd) != nil {
-		return "", false
+	if err != nil {
+		isMistyped := len(words) == 1 || strings.HasPrefix(words[1], "--") && len(words) <= 3
+		return "rmguard: " + rule.Printable(err.Error()), isMistyped
+	}
+	if os.Chdir(typed.Cwd) != nil {
+		_ = os.Setenv("PWD", typed.Cwd) // a folder that is gone is still the one that is meant
 	}
 	commands.History.Number = cmp.Or(commands.History.Number, chatEntries)
 	var text strings.Builder
 	out := term.Output{Writer: &text}
 	a := &app{out: out, err: out, chat: &typed}
+	if a.readsAsSentence(&commands.undoCommands) {
+		return "", false
+	}
+	text.Reset()
 	a.exitCodeOf(parsed.Run(a))
 	lines := strings.Split(strings.TrimSpace(text.String()), "\n")
 	if len(lines) > chatLines {
 		lines = slices.Replace(lines, chatLines-10, len(lines)-9, "...")
 	}
 	return strings.Join(lines, "\n"), true
+}
+
+// readsAsSentence tells "rmguard rewind please" or "rmguard restore lost my notes", which parse, from a command. There an
+// argument is an id, a time, or a path by its looks or by what is known.
+func (a *app) readsAsSentence(commands *undoCommands) (isSentence bool) {
+	isProse := func(word string) bool {
+		return strings.TrimRight(word, ".,:!") != word || slices.Contains([]string{"and", "then", "is", "was", "please"}, strings.ToLower(word))
+	}
+	if name := commands.Checkpoint.Name; len(name) > 0 {
+		return len(name) > longestBareName || slices.ContainsFunc(name, isProse)
+	}
+	words := slices.DeleteFunc(append([]string{commands.Rewind.ID, commands.History.Path}, commands.Restore.Paths...), func(word string) bool {
+		return word == "" || event.IsID(word) || strings.ContainsAny(strings.TrimRight(word, "."), "./")
+	})
+	if len(words) == 0 {
+		return false
+	}
+	_ = a.withArchive(func(ar *archive) error { // the command itself says what is wrong with the store
+		isSentence = slices.ContainsFunc(words, func(word string) bool { return !ar.isPath(word) && !ar.isPoint(word) })
+		return nil
+	})
+	return isSentence
 }

@@ -38,16 +38,41 @@ func (c completionCommand) Run(a *app) error {
 
 // completeCommand prints the candidates for the last word, each with a tab and its help. That word comes behind a
 // colon, because Windows PowerShell drops empty arguments.
+//
+// A script names its shell first, as in "@zsh". Then saved paths and ids are offered too, spelled for that shell, and a first
+// line says whether files should be added. A script from before that would insert them unquoted, so it gets none.
 type completeCommand struct {
 	Words []string `arg:""`
 }
 
 func (c completeCommand) Run(a *app, parsed *kong.Context) error { //nolint:unparam // kong needs the result
-	last := len(c.Words) - 1
-	current := strings.TrimPrefix(c.Words[last], ":")
-	for _, found := range candidates(parsed.Model.Node, c.Words[:last], current) {
-		if strings.HasPrefix(found.word, current) {
-			a.out.Printf("%s\t%s\n", found.word, found.help)
+	words, last := c.Words, len(c.Words)-1
+	shell, isNamed := strings.CutPrefix(words[0], "@")
+	isNamed = isNamed && last > 0
+	if isNamed {
+		words = words[1:]
+	}
+	line := typedLine{before: words[:len(words)-1], current: strings.TrimPrefix(c.Words[last], ":")}
+	if isNamed && shell == "bash" {
+		line = readBashLine(strings.Join(line.before, " "), line.current)
+	}
+	found, slot := candidates(parsed.Model.Node, line.before, line.current)
+	if isNamed {
+		found = append(found, a.savedCandidates(slot, line.current)...)
+	}
+	found = slices.DeleteFunc(found, func(c candidate) bool { return !strings.HasPrefix(c.word, line.current) })
+	spell := func(word string) string { return word }
+	if isNamed {
+		spell = line.spellingFor(shell)
+		wantsFiles := len(found) == 0 || slot.takes("path")
+		if shell == "bash" && wantsFiles && len(found) > 0 { // which adds its own only where there are no others
+			found = append(found, filesStarting(line.current)...)
+		}
+		a.out.Printf("%t\n", wantsFiles)
+	}
+	for _, one := range found {
+		if word := spell(one.word); word != "" {
+			a.out.Printf("%s\t%s\n", word, one.help)
 		}
 	}
 	return nil
@@ -55,7 +80,18 @@ func (c completeCommand) Run(a *app, parsed *kong.Context) error { //nolint:unpa
 
 type candidate struct{ word, help string }
 
-func candidates(node *kong.Node, before []string, current string) (found []candidate) {
+// slot is the argument or the flag's value that is being typed. prefix is the flag, where it is in the same word.
+type slot struct {
+	value  *kong.Value
+	prefix string
+}
+
+// takes reads the value's tag, such as complete:"path,id".
+func (s slot) takes(kind string) bool {
+	return s.value != nil && slices.Contains(strings.Split(s.value.Tag.Get("complete"), ","), kind)
+}
+
+func candidates(node *kong.Node, before []string, current string) (found []candidate, at slot) {
 	var awaited *kong.Flag // the flag whose value comes next
 	position := 0
 	for _, word := range before {
@@ -75,17 +111,17 @@ func candidates(node *kong.Node, before []string, current string) (found []candi
 	name, _, joined := strings.Cut(current, "=")
 	switch {
 	case awaited != nil:
-		return choices("", awaited.Value)
+		at.value = awaited.Value
 	case joined && flagWithValue(node, name) != nil:
-		return choices(name+"=", flagWithValue(node, name).Value)
+		at = slot{flagWithValue(node, name).Value, name + "="}
 	case strings.HasPrefix(current, "-"):
 		for _, flag := range slices.Concat(node.AllFlags(true)...) {
 			found = append(found, candidate{"--" + flag.Name, flag.Help})
 		}
 	case position < len(node.Positional):
-		return choices("", node.Positional[position])
+		at.value = node.Positional[position]
 	case len(node.Positional) > 0 && node.Positional[len(node.Positional)-1].IsCumulative():
-		return choices("", node.Positional[len(node.Positional)-1])
+		at.value = node.Positional[len(node.Positional)-1]
 	default:
 		for _, child := range node.Children {
 			if !child.Hidden {
@@ -93,7 +129,10 @@ func candidates(node *kong.Node, before []string, current string) (found []candi
 			}
 		}
 	}
-	return found
+	if at.value != nil {
+		found = choices(at.prefix, at.value)
+	}
+	return found, at
 }
 
 func flagWithValue(node *kong.Node, word string) *kong.Flag {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -173,4 +174,40 @@ func (d *desk) wantFiles(files edits) {
 			d.Fatalf("%q holds %.200q, not %.200q", name, got, text)
 		}
 	}
+}
+
+// open runs rmguard at a terminal of 24 rows.
+func (d *desk) open(columns int, args ...string) *testkit.Screen {
+	return testkit.OpenScreen(d, d.command("rmguard", args...), columns, 24)
+}
+
+// atBothWidths gives each width a desk of its own.
+func atBothWidths(t *testing.T, test func(d *desk, columns int)) {
+	t.Parallel()
+	for _, columns := range []int{80, 200} {
+		t.Run(fmt.Sprint(columns), func(t *testing.T) {
+			t.Parallel()
+			test(newDesk(t), columns)
+		})
+	}
+}
+
+const (
+	firstPlan = "# Plan\n\nWe ship on\n  Friday, if the café agrees.\n"
+	laterPlan = "# Plan\n\nTo be decided.\n"
+	// A terminal would take these for a title, a cleared screen and text from right to left.
+	oddName = "odd \x1b]0;title\a\n'$(touch ran)' 日本語\u202e.txt"
+	oddText = "before \x1b[2J\x1b]0;title\a שלום after\n"
+)
+
+// twoTurns leaves plan.md rewritten, and the folder notes gone.
+func (d *desk) twoTurns() {
+	d.edit(edits{"plan.md": firstPlan, "src/app.py": "one\n", "notes/2026/budget.csv": "rent,900\n", "notes/call.txt": "the printer\n"})
+	d.turn("Shorten the plan", edits{"plan.md": laterPlan})
+	d.turn("Tidy up", edits{"src/app.py": "two\n", "src/new.py": "new\n"}, edits{"notes": ""})
+}
+
+// ids are those that history lists, in its order.
+func (d *desk) ids(args ...string) []string {
+	return regexp.MustCompile(`\b[0-9a-f]{8}\b`).FindAllString(d.run(append([]string{"history"}, args...)...), -1)
 }

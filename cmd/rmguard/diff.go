@@ -91,11 +91,12 @@ func (ar *archive) comparison(before, after string) *compare.Comparison {
 
 // entryOf finds an entry by its id, or else the project's last that is an agent's, or else its last of any kind.
 func (ar *archive) entryOf(id string) (last *history.Entry, err error) {
-	project := ar.project()
+	ar.project()
 	if id != "" {
-		return history.FindEntry(ar.Recorder, project.Lines(), id)
+		return history.FindEntry(ar.Recorder, history.ProjectHere(ar.Recorder).Lines(), id)
 	}
-	for group := range project.View(0).Groups(0, project.Has) {
+	view, isWanted := ar.entriesOf(false)
+	for group := range view.Groups(0, isWanted) {
 		if group.Kind == event.Turn || group.Kind == event.Call {
 			return group.Entry, nil
 		}
@@ -114,7 +115,7 @@ func (ar *archive) compareEntry(comparison *compare.Comparison, id string) error
 	if err != nil {
 		return err
 	}
-	comparison.Changes = e.Done()
+	comparison.Changes = e.Shown()
 	comparison.WithDisk(e.Projects())
 	ar.printUnsaved(e)
 	return nil

@@ -93,7 +93,8 @@ func (ar *archive) foundNothing() error {
 
 // find searches this project, and all the rest if that has nothing.
 func (ar *archive) find(q query, isEverywhere bool) iter.Seq[found] {
-	lines, rest := ar.project().Lines(), ar.All()
+	ar.project()
+	lines, rest := history.ProjectHere(ar.Recorder).Lines(), ar.All()
 	scopes := [][]*timeline.Timeline{rest}
 	if !isEverywhere {
 		scopes = [][]*timeline.Timeline{lines, slices.DeleteFunc(rest, func(line *timeline.Timeline) bool {
@@ -180,7 +181,11 @@ func (ar *archive) headingOfHit(f *found) string {
 	if f.Lost {
 		state = out.Paint(term.Red, "gone")
 	}
-	return out.Paint(term.Bold, place) + "  " + out.Paint(term.Cyan, timeOf(out, f.hit.Time)) + "  " + state
+	rest := "  " + out.Paint(term.Cyan, timeOf(out, f.hit.Time)) + "  " + state
+	if out.Width > 0 {
+		place = term.CutStart(place, out.Width-ansi.StringWidth(rest))
+	}
+	return out.Paint(term.Bold, place) + rest
 }
 
 // excerpt drops as much of a line's start as keeps the phrase within some columns.

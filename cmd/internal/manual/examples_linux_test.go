@@ -7,9 +7,11 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	udiff "github.com/aymanbagabas/go-udiff"
 
+	"rmguard/cmd/internal/when"
 	"rmguard/testdata/testkit"
 )
 
@@ -22,6 +24,7 @@ var rewrite = flag.Bool("rewrite", false, "put the examples' real output into th
 //	prompt: TEXT     a turn starts
 //	agent: CALL      a command, or Write PATH
 //	end:             the turn ends
+//	before: TIME     all since the last such step happened just before then
 //	save: PATH       the person saves the page's TOML block there
 //
 // A block of the kind "text said" holds rmguard's answer to the last step.
@@ -94,6 +97,8 @@ func (r replayer) step(line string) {
 		r.agent(strings.TrimSpace(what))
 	case "end":
 		r.endTurn()
+	case "before":
+		r.backdate(when.Moment(what, time.Now()))
 	case "save":
 		_, block, _ := strings.Cut(r.page, "```toml\n")
 		block, _, _ = strings.Cut(block, "```")

@@ -3,6 +3,8 @@ package manual
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -10,9 +12,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	json "github.com/goccy/go-json"
 
+	"rmguard/cmd/internal/host"
+	"rmguard/hook/record"
+	"rmguard/hook/store/catalog"
 	"rmguard/testdata/testkit"
 )
 
@@ -80,10 +86,13 @@ func enter(t *testing.T, results string) bool {
 
 // machine is a person at a terminal, with Claude Code running in their project.
 type machine struct {
-	t    *testing.T
-	cwd  string
-	turn string
-	said string // by rmguard, in answer to the last event
+	t     *testing.T
+	cwd   string
+	turn  string
+	said  string // by rmguard, in answer to the last event
+	calls int
+	// backdated is when the points were last moved into the past.
+	backdated int64
 }
 
 func newMachine(t *testing.T) *machine {
@@ -164,21 +173,50 @@ func (m *machine) endTurn() { m.fire("Stop", "", nil) }
 func (m *machine) agent(call string) bool {
 	const newText = "# Plan\nTo be decided.\n"
 	path, isWrite := strings.CutPrefix(call, "Write ")
-	if !isWrite {
-		passed := m.fire("PreToolUse", "Bash", map[string]any{"tool_name": "Bash", "tool_input": map[string]string{"command": call}})
-		if passed {
-			shell := exec.Command("bash", "-c", call)
-			shell.Dir = project
-			_ = shell.Run() // what it did is read from the disk
+	tool, input := "Bash", map[string]string{"command": call}
+	if isWrite {
+		tool, input = "Write", map[string]string{"file_path": absolute(path), "content": newText}
+	}
+	m.calls++
+	fields := map[string]any{"tool_name": tool, "tool_input": input, "tool_use_id": fmt.Sprint("call", m.calls)}
+	if !m.fire("PreToolUse", tool, fields) {
+		return false
+	}
+	if isWrite {
+		testkit.WriteFile(m.t, absolute(path), newText)
+	} else {
+		shell := exec.Command("bash", "-c", call)
+		shell.Dir = project
+		_ = shell.Run() // what it did is read from the disk
+	}
+	before := m.said
+	m.fire("PostToolUse", tool, fields)
+	m.said = cmp.Or(m.said, before)
+	return true
+}
+
+// backdate moves the points that were made since it last ran, so that they end a minute before a time.
+func (m *machine) backdate(to time.Time) {
+	r, err := record.Locate(host.Machine(), project, project).Open(catalog.Alone, time.Now().Add(time.Minute))
+	if err != nil {
+		m.t.Fatal(err)
+	}
+	defer r.Close()
+	err = r.Absorb()
+	shift := int64(time.Since(to) + time.Minute)
+	for _, line := range r.All() {
+		points := line.Since(0)
+		for _, point := range points {
+			if point.Time > m.backdated {
+				point.Time, point.Walked = point.Time-shift, max(point.Walked-shift, 0)
+			}
 		}
-		return passed
+		err = errors.Join(err, line.Rewrite(points))
 	}
-	path = absolute(path)
-	passed := m.fire("PreToolUse", "Write", map[string]any{"tool_name": "Write", "tool_input": map[string]string{"file_path": path, "content": newText}})
-	if passed {
-		testkit.WriteFile(m.t, path, newText)
+	if err != nil || to.IsZero() {
+		m.t.Fatalf("moving the points to %s: %v", to, err)
 	}
-	return passed
+	m.backdated = time.Now().UnixNano()
 }
 
 func absolute(path string) string {
