@@ -73,7 +73,7 @@ func TestShellsCompleteLostPathsAndIDs(t *testing.T) {
 			}
 			for start, name := range lostNames {
 				if shell == "fish" && start == "es" {
-					cases["restore es\t"] = "es"
+					cases["restore esc\t"] = "esc"
 					continue
 				}
 				cases["restore "+start+"\t"] = name
