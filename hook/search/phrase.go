@@ -54,18 +54,20 @@ func NewPhrase(text string) (*Phrase, error) {
 }
 
 // spellings returns a pattern for each way in which a file may hold a letter: with its accent apart, as an editor's curly
-// quote, or as one byte of an older encoding such as Latin-1. That byte could be any letter, so it counts only among others.
+// quote or long dash, or as one byte of an older encoding such as Latin-1. That byte could be any letter, so it counts only
+// among others.
 func spellings(letter rune, isAmongOthers bool) []string {
-	for _, quotes := range [...]string{"'‘’", `"“”`} {
-		if strings.ContainsRune(quotes, letter) {
-			return strings.Split(quotes+string(utf8.RuneError), "")
+	all := []string{regexp.QuoteMeta(string(letter))}
+	for _, alike := range [...]string{"'‘’", `"“”`, "-–—"} {
+		if strings.ContainsRune(alike, letter) {
+			all = strings.Split(alike, "")
 		}
 	}
-	all := []string{regexp.QuoteMeta(string(letter))}
+	mayBeOneByte := len(all) > 1 || letter > unicode.MaxASCII && unicode.In(letter, unicode.Latin, unicode.Common)
 	if apart := norm.NFD.String(string(letter)); apart != string(letter) {
 		all = append(all, regexp.QuoteMeta(apart))
 	}
-	if isAmongOthers && letter > unicode.MaxASCII && unicode.In(letter, unicode.Latin, unicode.Common) {
+	if isAmongOthers && mayBeOneByte {
 		all = append(all, string(utf8.RuneError))
 	}
 	return all

@@ -15,6 +15,7 @@ func TestAMatchHasItsLineAndSurroundings(t *testing.T) {
 	}{
 		{"b c", "x\n  a B\r\n\tc d \ny", &Match{2, "a ", "B c", " d"}},
 		{"a.c", "abc", nil},
+		{`"a" - b`, "“a” — b", &Match{1, "", "“a” — b", ""}},
 		{"привет", "ПРИВЕТ мир", &Match{1, "", "ПРИВЕТ", " мир"}},
 		{"é", "\xe8 e\u0301", &Match{1, "\xe8 ", "e\u0301", ""}},
 		{"x", strings.Repeat("語", 50) + "x" + strings.Repeat("語", 50), &Match{1, strings.Repeat("語", 26), "x", strings.Repeat("語", 26)}},

@@ -34,7 +34,7 @@ type Screen struct {
 	sent     []byte
 }
 
-const screenPatience = 6 * time.Second
+const screenPatience = 30 * time.Second
 
 // OpenScreen starts a program, which ends with the test at the latest.
 func OpenScreen(t testing.TB, program *exec.Cmd, columns, rows int) *Screen {

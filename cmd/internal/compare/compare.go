@@ -107,8 +107,11 @@ func (c *Comparison) differenceOf(change timeline.Change) Difference {
 	}
 	if before == nil || after == nil {
 		found.Remark = remarkOn(found.Name, change)
+		wasBinary, isBinary := before == nil && change.Before.IsHeldFile(), after == nil && change.After.IsHeldFile()
 		if max(change.Before.Size, change.After.Size) > largest {
 			found.Remark += "; lines are compared only up to " + term.Size(largest)
+		} else if wasBinary || isBinary {
+			found.Remark += "; it holds bytes that are no text"
 		}
 		return found
 	}
