@@ -44,7 +44,7 @@ func (p Process) PeakKiB() (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	watchdog := time.AfterFunc(patience, func() { _ = orphan.Kill() })
+	watchdog := time.AfterFunc(patience+p.ExtraTime, func() { _ = orphan.Kill() })
 	state, err := orphan.Wait()
 	if !watchdog.Stop() {
 		return 0, fmt.Errorf("%s gave no answer in %v", p.Argv[0], patience)

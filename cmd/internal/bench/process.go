@@ -20,6 +20,8 @@ type Process struct {
 	Env   []string
 	Dir   string
 	Stdin string // the path of a file
+	// ExtraTime is for a process that does more than answer one call.
+	ExtraTime time.Duration
 }
 
 // Outcome is how a Process ended.
@@ -57,7 +59,7 @@ func (p Process) run(started func(*os.Process)) (Outcome, error) {
 		return Outcome{}, err
 	}
 	started(process)
-	watchdog := time.AfterFunc(patience, func() {
+	watchdog := time.AfterFunc(patience+p.ExtraTime, func() {
 		_ = process.Kill()
 		_ = replies.Close()
 	})

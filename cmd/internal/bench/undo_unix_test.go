@@ -11,7 +11,7 @@ import (
 )
 
 func (p project) saves() []os.DirEntry {
-	entries, _ := os.ReadDir(filepath.Join(p.home, ".rmguard", "undo"))
+	entries, _ := os.ReadDir(filepath.Join(p.home, ".rmguard", "undo", "3", "intake"))
 	return entries
 }
 
