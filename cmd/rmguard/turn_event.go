@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -76,6 +77,8 @@ func answerHook() {
 
 func prepareRuntime() {
 	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
+	// With no processor to spare, the runtime keeps waking up to take one from a thread that is in a system call.
+	runtime.GOMAXPROCS(runtime.NumCPU() + 1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(checkpointMemory)
 }

@@ -41,6 +41,8 @@ type visitor struct {
 	*walk
 	before, listing []timeline.Node
 	names           []string
+	// buffer holds the names of before. It is given up with any outcome that may point into it.
+	buffer []byte
 
 	// Of the folder in hand:
 	job     *job
@@ -59,6 +61,15 @@ func (v *visitor) beginAt(j *job) {
 
 // visit compares a folder with the earlier tree. A folder with more than room names is missed.
 func (v *visitor) visit(j *job, room int) outcome {
+	found := v.compare(j, room)
+	if found.visit != nil || len(found.folders)+len(found.links)+len(found.settings) > 0 {
+		v.buffer = nil
+	}
+	return found
+}
+
+func (v *visitor) compare(j *job, room int) outcome {
+	const recordOverhead = 100
 	v.beginAt(j)
 	isUntouched := j.isDated && !j.was.Racy && j.was.Untouched(&j.now)
 	switch {
@@ -70,7 +81,9 @@ func (v *visitor) visit(j *job, room int) outcome {
 		return v.miss(timeline.TooMany)
 	}
 	var err error
-	v.before, err = v.Timeline.ListInto(&j.was, v.before)
+	v.buffer = slices.Grow(v.buffer, int(j.was.Content.Size)+recordOverhead)
+	v.before, err = v.Timeline.ListThrough(&j.was, v.before, v.buffer)
+	v.listing = slices.Grow(v.listing, cap(v.before))
 	hasSameNames := isUntouched && j.was.Gap == timeline.Held && err == nil
 	v.differs = err != nil
 	if hasSameNames && j.zone == objects && !v.Verifies && !slices.ContainsFunc(v.before, isUnfinished) {

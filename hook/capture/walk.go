@@ -109,7 +109,7 @@ func newWalk(request *Request) *walk {
 
 func inParallel(most int, work func()) {
 	var helpers sync.WaitGroup
-	for range min(most, runtime.GOMAXPROCS(0)) - 1 {
+	for range min(most, runtime.GOMAXPROCS(0), runtime.NumCPU()) - 1 {
 		helpers.Go(work)
 	}
 	work()
@@ -118,6 +118,8 @@ func inParallel(most int, work func()) {
 
 func (w *walk) run() {
 	w.enterPlaces()
+	w.Timeline.Store.MapPacks(true)
+	defer w.Timeline.Store.MapPacks(false)
 	v := visitor{walk: w}
 	for {
 		if slices.ContainsFunc(w.waiting[:], func(q queue) bool { return len(q.shallow)+len(q.deep) > 0 }) {

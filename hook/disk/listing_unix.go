@@ -21,7 +21,7 @@ type Listing struct {
 func OpenFolder(path string) (Listing, error) {
 	l := Listing{path: path}
 	err := retry(func() (err error) {
-		l.fd, err = unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+		l.fd, err = unix.Open(path, forLookups|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 		return err
 	})
 	return l, err
@@ -32,7 +32,11 @@ func (l Listing) Close() { _ = unix.Close(l.fd) }
 
 // Names lists the folder in no order, and stops once it has more than most.
 func (l Listing) Names(most int) ([]string, error) {
-	fd, err := unix.FcntlInt(uintptr(l.fd), unix.F_DUPFD_CLOEXEC, 0)
+	var fd int
+	err := retry(func() (err error) {
+		fd, err = unix.Openat(l.fd, ".", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +52,7 @@ func (l Listing) Names(most int) ([]string, error) {
 // Look fills in all but a link's target. isDated says of a folder that its times change whenever a name in it comes or goes.
 func (l Listing) Look(name string, stat *Stat) (isDated bool, err error) {
 	var raw unix.Stat_t
-	if err := retry(func() error { return unix.Fstatat(l.fd, name, &raw, unix.AT_SYMLINK_NOFOLLOW) }); err != nil {
+	if err := retry(func() error { return lookUp(l.fd, name, &raw) }); err != nil {
 		return false, err
 	}
 	*stat = statFrom(&raw)

@@ -2,6 +2,8 @@ package disk
 
 import "golang.org/x/sys/unix"
 
+const forLookups = unix.O_RDONLY
+
 // datesFolders is true of APFS, which keeps POSIX's promise about a folder's times. FAT and network volumes may not,
 // and there every folder is listed every time.
 func datesFolders(volume *unix.Statfs_t) bool {

@@ -10,6 +10,9 @@ import (
 
 const zfsMagic = 0x2fc12fc1
 
+// forLookups opens a folder at half the cost of reading it.
+const forLookups = unix.O_PATH
+
 // datesFolders names the file systems that keep POSIX's promise about a folder's times. FAT, FUSE and network
 // volumes may not, and there every folder is listed every time.
 func datesFolders(volume *unix.Statfs_t) bool {

@@ -81,6 +81,9 @@ func (s *Store) Refresh() {
 	s.catalog.Refresh()
 }
 
+// MapPacks is the catalog's.
+func (s *Store) MapPacks(isOn bool) { s.catalog.MapPacks(isOn) }
+
 // Size is about what the contents take on the disk.
 func (s *Store) Size() int64 {
 	s.mutex.RLock()

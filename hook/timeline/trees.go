@@ -32,11 +32,16 @@ func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), l
 
 // ListInto returns what a folder holds, in order of name, in the room that listing has.
 func (t *Trees) ListInto(folder *Node, listing []Node) ([]Node, error) {
+	return t.ListThrough(folder, listing, nil)
+}
+
+// ListThrough is ListInto with room for the listing's bytes too. The names point into that.
+func (t *Trees) ListThrough(folder *Node, listing []Node, buffer []byte) ([]Node, error) {
 	listing = listing[:0]
 	if folder.Kind != disk.Folder || folder.Content.Size == 0 {
 		return listing, nil
 	}
-	data, err := t.Store.Get(folder.Content, nil)
+	data, err := t.Store.Get(folder.Content, buffer)
 	if err == nil {
 		err = wire.Decode(asText(data), codeListing(&listing))
 	}

@@ -129,7 +129,7 @@ func List[T any](c *Codec, list *[]T, code func(*T, *Codec)) {
 		c.failed = true
 		return
 	case count > uint64(cap(*list)):
-		*list = make([]T, count)
+		*list = make([]T, count, max(count, 2*uint64(cap(*list)))) // so that a list which is used again is seldom made anew
 	default:
 		*list = (*list)[:count]
 		clear(*list)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/twmb/murmur3"
 
@@ -77,6 +78,8 @@ type Catalog struct {
 	length   int64 // of the file, as far as it is sound
 	appended map[ID]Entry
 	packs    openPacks
+	reads    atomic.Int64
+	mapped   atomic.Pointer[[]byte]
 }
 
 // Open reads the newest index. A missing or damaged one covers nothing.
@@ -96,6 +99,10 @@ func (c *Catalog) closeIndex() {
 	if c.file != nil {
 		_ = c.file.Close()
 	}
+	if mapped := c.mapped.Swap(nil); mapped != nil {
+		disk.Unmap(*mapped)
+	}
+	c.reads.Store(0)
 	c.file, c.Coverage, c.sorted, c.appended = nil, Coverage{}, 0, map[ID]Entry{}
 }
 
@@ -185,24 +192,37 @@ func (c *Catalog) Find(id ID) (Entry, bool) {
 	if entry, found := c.appended[id]; found || c.sorted == 0 {
 		return entry, found
 	}
-	var bounds [8]byte
-	if _, err := c.file.ReadAt(bounds[:], int64(indexHeaderSize)+4*prefixOf(id, prefixBits(c.sorted))); err != nil {
+	bounds := c.sortedPart(int64(indexHeaderSize)+4*prefixOf(id, prefixBits(c.sorted)), 8)
+	if bounds == nil {
 		return Entry{}, false
 	}
-	next, end := int64(order.Uint32(bounds[:])), min(int64(order.Uint32(bounds[4:])), c.sorted)
-	var room [2 * perPrefix * entrySize]byte
-	for ; next < end; next += 2 * perPrefix {
-		window := room[:min(end-next, 2*perPrefix)*entrySize]
-		if _, err := c.file.ReadAt(window, c.sortedStart()+next*entrySize); err != nil {
-			break
-		}
-		for ; len(window) > 0; window = window[entrySize:] {
-			if ID(window) == id {
-				return parseEntry(window)
-			}
+	first, end := int64(order.Uint32(bounds)), min(int64(order.Uint32(bounds[4:])), c.sorted)
+	for window := c.sortedPart(c.sortedStart()+first*entrySize, (end-first)*entrySize); len(window) > 0; window = window[entrySize:] {
+		if ID(window) == id {
+			return parseEntry(window)
 		}
 	}
 	return Entry{}, false
+}
+
+// sortedPart returns some bytes of the part of the index that never changes, or nil. A walk looks up every folder, so
+// after a few reads that part is mapped.
+func (c *Catalog) sortedPart(start, length int64) []byte {
+	const readsBeforeMapping = 32
+	if length <= 0 {
+		return nil
+	}
+	if mapped := c.mapped.Load(); mapped != nil && len(*mapped) > 0 {
+		return (*mapped)[start : start+length]
+	}
+	if c.reads.Add(1) == readsBeforeMapping {
+		c.mapped.Store(new(disk.Map(c.file, c.sortedStart()+c.sorted*entrySize)))
+	}
+	data := make([]byte, length)
+	if _, err := c.file.ReadAt(data, start); err != nil {
+		return nil
+	}
+	return data
 }
 
 // All returns every entry, in order of ID. It fails if any of the index is damaged.

@@ -1,8 +1,11 @@
 package catalog
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"rmguard/hook/disk"
 )
@@ -11,22 +14,30 @@ import (
 type openPacks struct {
 	layout Layout
 	mutex  sync.RWMutex
-	files  map[uint32]*os.File
+	files  map[uint32]*openPack
+	maps   atomic.Bool
 }
 
-func (o *openPacks) open(number uint32) (*os.File, error) {
+type openPack struct {
+	*os.File
+	size    int64
+	mapping sync.Once
+	mapped  []byte
+}
+
+func (o *openPacks) open(number uint32) (*openPack, error) {
 	o.mutex.RLock()
-	file := o.files[number]
+	pack := o.files[number]
 	o.mutex.RUnlock()
-	if file != nil {
-		return file, nil
+	if pack != nil {
+		return pack, nil
 	}
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if file = o.files[number]; file != nil {
-		return file, nil
+	if pack = o.files[number]; pack != nil {
+		return pack, nil
 	}
-	file, _, err := disk.Open(o.layout.Pack(number))
+	file, stat, err := disk.Open(o.layout.Pack(number))
 	if disk.IsAbsent(err) {
 		return nil, ErrDamaged
 	}
@@ -34,15 +45,16 @@ func (o *openPacks) open(number uint32) (*os.File, error) {
 		return nil, err
 	}
 	if o.files == nil {
-		o.files = map[uint32]*os.File{}
+		o.files = map[uint32]*openPack{}
 	}
-	o.files[number] = file
-	return file, nil
+	o.files[number] = &openPack{File: file, size: stat.Size}
+	return o.files[number], nil
 }
 
 func (o *openPacks) close() {
-	for _, file := range o.files {
-		_ = file.Close()
+	for _, pack := range o.files {
+		disk.Unmap(pack.mapped)
+		_ = pack.Close()
 	}
 	o.files = nil
 }
@@ -50,13 +62,24 @@ func (o *openPacks) close() {
 // ClosePacks lets Windows remove packs that have been read.
 func (c *Catalog) ClosePacks() { c.packs.close() }
 
+// MapPacks spares reads their system calls while it is on. That suits a walk, which reads many small listings. What is
+// read through a map counts as the process's memory.
+func (c *Catalog) MapPacks(isOn bool) { c.packs.maps.Store(isOn) }
+
 // Read returns a record, in the room that buffer has if that is enough.
 func (c *Catalog) Read(at Entry, buffer []byte) (Record, error) {
 	pack, err := c.packs.open(at.Pack)
 	if err != nil {
 		return Record{}, err
 	}
-	return readRecord(pack, at, buffer)
+	var from io.ReaderAt = pack.File
+	if c.packs.maps.Load() {
+		pack.mapping.Do(func() { pack.mapped = disk.Map(pack.File, pack.size) })
+		if int(at.Offset)+int(at.Length) <= len(pack.mapped) {
+			from = bytes.NewReader(pack.mapped)
+		}
+	}
+	return readRecord(from, at, buffer)
 }
 
 var spareRecords = sync.Pool{New: func() any { return new([]byte) }}

@@ -1,0 +1,9 @@
+//go:build unix && !(linux && (amd64 || arm64))
+
+package disk
+
+import "golang.org/x/sys/unix"
+
+func lookUp(folder int, name string, stat *unix.Stat_t) error {
+	return unix.Fstatat(folder, name, stat, unix.AT_SYMLINK_NOFOLLOW)
+}
