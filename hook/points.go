@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"rmguard/hook/agent"
+	"rmguard/hook/event"
 	"rmguard/hook/handover"
 	"rmguard/hook/intake"
 	"rmguard/hook/plan"
@@ -52,6 +53,27 @@ func (h *Hook) begin(s *save) {
 
 // end has a point made after a call, and tells the model what that call has destroyed.
 func (h *Hook) end(action agent.Action) Reply {
-	answer := h.handOver(handover.Request{Task: handover.End, Event: callEvent(h.Machine, &action), Workspace: action.Workspace})
+	ended := callEvent(h.Machine, &action)
+	if len(action.Files) > 0 && noteEdited(plan.Reaching(h.Machine, action), ended) {
+		return Reply(h.call.Silence())
+	}
+	answer := h.handOver(handover.Request{Task: handover.End, Event: ended, Workspace: action.Workspace})
 	return Reply(h.call.Context(answer.ForModel, ""))
+}
+
+// noteEdited spares the commonest call the start of the CLI. It reports whether that is all there is to do.
+func noteEdited(p *plan.Plan, ended event.Event) bool {
+	files := p.Edited()
+	if !p.Settings().Undo || len(files) == 0 {
+		return !p.Settings().Undo
+	}
+	ended.Ends = true
+	stage := beginNote(p, ended)
+	defer stage.Abort()
+	for _, file := range files {
+		if stage.Add(file, event.Touched, intake.Traits{}) != nil {
+			return false
+		}
+	}
+	return stage.Commit(nil, nil) == nil
 }

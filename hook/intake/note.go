@@ -16,7 +16,7 @@ import (
 	"rmguard/hook/wire"
 )
 
-// Note is the state of some paths before a call. Its paths are canonical.
+// Note is the state of some paths before a call, or after an edit. Its paths are canonical.
 type Note struct {
 	event.Event
 	// Workspaces starts with the one that the agent was started in.

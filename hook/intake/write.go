@@ -267,7 +267,7 @@ func (w *Writer) AddContent(path string, mode fs.FileMode, data []byte) error {
 // Copied is how many bytes of contents the note holds.
 func (w *Writer) Copied() int64 { return w.length }
 
-// Commit ends the note. It is synced if it holds anything that the store does not.
+// Commit ends the note. It is synced if it holds anything that the store does not, and that a call is about to destroy.
 func (w *Writer) Commit() error {
 	if err := w.open(); err != nil {
 		return err
@@ -276,7 +276,7 @@ func (w *Writer) Commit() error {
 	w.unwritten = wire.AppendFrame(w.unwritten, wire.Encode(w.code))
 	w.length += int64(len(w.unwritten) - contents)
 	err := w.write()
-	if err == nil && w.mustSync {
+	if err == nil && w.mustSync && !w.Ends {
 		err = w.file.Sync()
 	}
 	if err = errors.Join(err, w.file.Close()); err != nil {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"time"
@@ -64,6 +65,29 @@ func (p *Plan) Touches() (names, large []string) {
 	}
 	slices.Sort(names)
 	return names, large
+}
+
+// Edited returns the files that a file tool has written or removed, if they are few and small.
+func (p *Plan) Edited() (files []string) {
+	if p.Action.Command != "" || len(p.Action.Files) > maxTouched {
+		return nil
+	}
+	for _, change := range p.Action.Files {
+		for _, named := range [...]string{change.Path, cmp.Or(change.To, change.Path)} {
+			for _, follows := range [...]bool{false, true} {
+				files = append(files, p.Places.UsualPath(paths.Resolve(p.Machine, p.Action.Cwd, named, follows).Path))
+			}
+		}
+	}
+	slices.Sort(files)
+	isLarge := func(file string) bool {
+		info := p.Machine.Lstat(file)
+		return info.Kind == paths.Dir || info.Size > largestTouched
+	}
+	if files = slices.Compact(files); slices.ContainsFunc(files, isLarge) {
+		return nil
+	}
+	return files
 }
 
 // topmostAbsent returns the first folder that has to be made for a path, or else the path.

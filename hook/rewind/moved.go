@@ -9,15 +9,24 @@ import (
 	"rmguard/hook/history"
 )
 
-// keepMoved leaves a file that the entry moved in from where no point looks. Taking it away would leave it only in the
-// store, which forgets.
+// keepMoved leaves a file that the entry moved in from where no point looks, or whose old name cannot come back. Taking it
+// away would leave it only in the store, which forgets.
 func (t *taking) keepMoved(own []history.Change) {
 	if t.Entry.Kind != event.Turn && t.Entry.Kind != event.Call {
 		return
 	}
 	var returns map[uint64]bool // the files that come back under their old names
+	isUnsaved := map[uint64]bool{}
+	for i := range t.Steps {
+		if s := &t.Steps[i]; s.NoCopy && s.Want.Inode != 0 {
+			isUnsaved[s.Want.Inode] = true
+		}
+	}
 	for i := range t.Steps {
 		s := &t.Steps[i]
+		if s.Action == apply.Remove && s.Now.Kind == disk.File && isUnsaved[s.Now.Inode] {
+			s.Action, s.Why = apply.Leave, movedHere
+		}
 		if s.Action != apply.Remove || s.Now.Kind == disk.Folder || !t.predates(s) {
 			continue
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"rmguard/hook/agent"
-	"rmguard/hook/event"
 	"rmguard/hook/handover"
 	"rmguard/hook/journal"
 	"rmguard/hook/record"
@@ -21,8 +20,6 @@ const (
 	longestCallPoint = 2 * time.Second
 	// longestTask also covers taking in the largest note, which the hook does not wait for.
 	longestTask = 2 * time.Minute
-	// A call's end looks this far back for its beginning.
-	maxPointsBack = 2000
 )
 
 // Serve does what the hook asks.
@@ -134,26 +131,12 @@ type beginning struct {
 	points []*timeline.Point
 }
 
-// findBeginning returns the points of the latest call that an end can be of, or of the call with an id.
-func (c *call) findBeginning(line *timeline.Timeline, id string) (found beginning) {
-	found.line = line
-	hasEnded, count := map[string]bool{}, 0
-	for point := range line.Backward() {
-		if point.Ends {
-			hasEnded[point.ID] = true
-		} else if id == "" && point.Kind == event.Call && point.Session == c.Session && point.CallKey == c.CallKey && !hasEnded[point.ID] {
-			id = point.ID
-		}
-		if point.ID == id && !point.Ends {
-			found.points = append(found.points, point)
-		}
-		// The hook's own point lies just before the one that looked at everything.
-		isPast := len(found.points) > 0 && point.Time < found.points[0].Time-int64(10*time.Second) || point.ID == c.Turn && !point.Ends
-		if count++; isPast || count > maxPointsBack {
-			break
-		}
-	}
-	return found
+// beginningIn returns a call's first points in a timeline, the latest first.
+func beginningIn(line *timeline.Timeline, begun *timeline.Point) beginning {
+	// The hook's own point lies just before the one that looked at everything.
+	points := slices.DeleteFunc(line.Since(begun.Time-int64(10*time.Second)), func(point *timeline.Point) bool { return point.ID != begun.ID || point.Ends })
+	slices.Reverse(points)
+	return beginning{line, points}
 }
 
 func (c *call) findBeginnings(r *record.Recorder) (found []beginning) {
@@ -162,8 +145,8 @@ func (c *call) findBeginnings(r *record.Recorder) (found []beginning) {
 		lines = []*timeline.Timeline{r.Outside()}
 	}
 	for _, line := range lines {
-		if first := c.findBeginning(line, ""); len(first.points) > 0 {
-			found = append(found, first)
+		if begun := record.OpenCall(line.Backward(), &c.Event); begun != nil {
+			found = append(found, beginningIn(line, begun))
 			break
 		}
 	}
@@ -179,7 +162,7 @@ func (c *call) findBeginnings(r *record.Recorder) (found []beginning) {
 	}
 	for _, line := range r.All() {
 		if slices.Contains(others, line.ID) {
-			if other := c.findBeginning(line, found[0].points[0].ID); len(other.points) > 0 {
+			if other := beginningIn(line, found[0].points[0]); len(other.points) > 0 {
 				found = append(found, other)
 			}
 		}

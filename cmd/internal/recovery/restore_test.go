@@ -60,6 +60,15 @@ func TestAFileComesBackAsItWasBeforeTheTurn(t *testing.T) {
 	w.wantFile("made.txt", "second draft")
 }
 
+func TestTheFoldersThatAWriteMadeGoWithIt(t *testing.T) {
+	w := parallel(t)
+	w.put("a")
+	before := w.tree()
+	w.turn("write", func() { w.agentWrites("new/deep/b", "text"); w.agentWrites("new/deep/c", "text") })
+	w.run("rewind", "--yes")
+	w.wantTree(before, "after the rewind")
+}
+
 func TestSeveralPathsAndADryRun(t *testing.T) {
 	w := parallel(t)
 	w.put("a", "dir/b", "c")
