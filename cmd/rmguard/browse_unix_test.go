@@ -41,7 +41,8 @@ func TestTheBrowserRestoresWhatIsMarked(t *testing.T) {
 		}
 		d.want(screen.Text(), "Restored 1 file")
 		d.run("redo", "--yes")
-		d.wantFiles(edits{"plan.md": laterPlan})
+		d.run("redo", "--yes")
+		d.wantFiles(edits{"plan.md": laterPlan, "notes/2026/budget.csv": ""})
 	})
 }
 
@@ -130,4 +131,17 @@ func TestTheBrowserIsOnlyForAPersonAtATerminal(t *testing.T) {
 		t.Fatalf("exit code %d", exitCode)
 	}
 	d.want(screen.Text(), "browse is for a person")
+}
+
+func TestTheBrowserNamesAGuardedFileBeforeItRestoresIt(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.put(".claude/settings.json", "{}\n")
+	d.turn("Go on", edits{"a.txt": "a\n"})
+	d.put(".claude/settings.json", `{"model":"other"}`)
+	screen := d.open(200, "browse")
+	screen.Await("You changed .claude/settings.json", "-{}")
+	screen.Type("r").Await("Only you, and no agent, may restore these:", "[self-protection]", "[y/N]")
+	screen.Type("y").Await("Restored 1 file")
+	d.wantFiles(edits{".claude/settings.json": "{}\n"})
 }
