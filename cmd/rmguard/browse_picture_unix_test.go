@@ -90,9 +90,10 @@ func drawScreen(e *cvt.Emulator) string {
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" width="%[1]d" height="%[2]d" font-size="15" `+
 		`font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace">`+"\n"+`<rect width="%[1]d" height="%[2]d" rx="8" fill=%q/>`+"\n", width, height, paper)
 	for y := range e.Height() {
-		for x, end := 0, 0; x < e.Width(); x = end {
+		for end := 0; end < e.Width(); {
+			x := end
 			style, text := e.CellAt(x, y).Style, ""
-			for end = x; end < e.Width() && e.CellAt(end, y).Style.Equal(&style); end++ {
+			for ; end < e.Width() && e.CellAt(end, y).Style.Equal(&style); end++ {
 				text += e.CellAt(end, y).Content
 			}
 			left, top, fill, weight := margin+x*cellWidth, margin+y*cellHeight, ink, ""
