@@ -53,6 +53,8 @@ type Plan struct {
 	Added    []string
 	Versions []history.Version
 
+	// named are the paths that were asked for, and not only lie in a folder that was.
+	named []string
 	asker Asker
 	begin timeline.Point
 	home  *timeline.Timeline

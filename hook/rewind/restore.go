@@ -45,6 +45,7 @@ func Restore(r *record.Recorder, wish Wish) (*Plan, error) {
 		projects, tops = append(projects, view.Timelines()...), append(tops, view.Path)
 	}
 	p := newRestore(r, projects, wish)
+	p.named = tops
 	relocate := p.relocation(tops, wish.To)
 	for _, view := range wish.Views {
 		var err error
@@ -96,9 +97,14 @@ func (p *Plan) relocation(tops []string, to string) func(file string) string {
 	}
 }
 
-// withholds keeps a credential from going anywhere but to its own place, unless a person asks.
+// withholds keeps a credential from going anywhere but to its own place, unless a person asks. A copy of a project's folder
+// has the keys of its tests, as any other copy of it would.
 func (p *Plan) withholds(file, place string, node *timeline.Node) bool {
 	if p.asker.IsPerson || !node.IsHeldFile() || place == file {
+		return false
+	}
+	isInProject := p.isInAnyProject(file)
+	if isInProject && !slices.Contains(p.named, file) {
 		return false
 	}
 	sample := ""
@@ -106,7 +112,7 @@ func (p *Plan) withholds(file, place string, node *timeline.Node) bool {
 		sample = p.Sample(node.Content)
 	}
 	level := secrets.Of(p.Home(), file, sample)
-	isSecret := level == secrets.Withheld || level == secrets.Masked && p.IsOutside(file) && !p.isInAnyProject(file) && secrets.Mask(file, sample) != sample
+	isSecret := level == secrets.Withheld || level == secrets.Masked && !isInProject && secrets.Mask(file, sample) != sample
 	if isSecret {
 		p.Note(place, timeline.Nothing, node, apply.Leave, secrets.OnlyAtTerminal)
 	}
@@ -114,6 +120,9 @@ func (p *Plan) withholds(file, place string, node *timeline.Node) bool {
 }
 
 func (p *Plan) isInAnyProject(file string) bool {
+	if !p.IsOutside(file) {
+		return true
+	}
 	return slices.ContainsFunc(p.Projects(), func(project timeline.Project) bool { return p.Within(file, project.Root) && p.HoldsFiles(project.Root) })
 }
 
@@ -222,7 +231,8 @@ func RestoreEntry(e *history.Entry, wish Wish) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	relocate := p.relocation(history.Tops(before), wish.To)
+	p.named = history.Tops(before)
+	relocate := p.relocation(p.named, wish.To)
 	for _, c := range before {
 		p.wantNode(c.Path, relocate(c.Path), c.Before)
 	}

@@ -150,7 +150,8 @@ func Undo(e *history.Entry, wish Wish) (*Plan, error) {
 	if p.IsAllOrFailed = true; wish.To == "" {
 		p.begin.Target = e.ID
 	}
-	relocate := p.relocation(history.Tops(before), wish.To)
+	p.named = history.Tops(before)
+	relocate := p.relocation(p.named, wish.To)
 	for _, c := range before {
 		step := p.wantNode(c.Path, relocate(c.Path), c.Before)
 		switch {
