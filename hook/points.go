@@ -40,7 +40,7 @@ func (h *Hook) begin(s *save) {
 	request := handover.Request{Task: handover.Begin, Workspace: p.Action.Workspace, Paths: s.large}
 	switch {
 	case s.isUnread():
-		request.Paths = p.Reach.Named
+		request.Paths = p.Named()
 	case len(s.large) > 0:
 	case s.stage != nil && (s.stage.Copied() > largeNote || intake.Count(layoutOf(h.Machine), manyNotes) > manyNotes):
 		request.Task = handover.Absorb

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"runtime/debug"
 	"strings"
@@ -59,19 +58,6 @@ func (a *app) withArchive(use func(*archive) error) error {
 	}
 	ar.warn("the latest calls are not shown yet", r.Absorb())
 	return use(ar)
-}
-
-// paging lets go of the store before the pager starts, since a person may leave that open for hours.
-func (a *app) paging(use func(*archive) error) error {
-	if !a.out.Terminal || !a.asker(here()).IsPerson {
-		return a.withArchive(use)
-	}
-	var text bytes.Buffer
-	buffered := *a
-	buffered.out = a.out.Into(&text)
-	err := buffered.withArchive(use)
-	a.out.Page(text.Bytes())
-	return err
 }
 
 func (a *app) asker(s *record.Setting) rewind.Asker {

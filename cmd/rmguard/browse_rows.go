@@ -76,7 +76,7 @@ func (p *browsedPast) rowsOf(ar *archive, group history.Group, phrase *search.Ph
 
 func mentions(e *history.Entry, phrase *search.Phrase) bool {
 	isNamed := func(c history.Change) bool { return phrase.IsIn(strings.TrimPrefix(c.Path, c.Line.Root)) }
-	return phrase.IsIn(e.ID+"\x00"+e.Text) || slices.ContainsFunc(e.Shown(), isNamed)
+	return phrase.IsIn(e.ID+"\x00"+e.Text) || slices.ContainsFunc(e.Done(), isNamed)
 }
 
 func (ar *archive) titleOf(group history.Group) string {
@@ -95,7 +95,7 @@ func (ar *archive) titleOf(group history.Group) string {
 func (ar *archive) rowOf(e *history.Entry) browse.Row {
 	row := browse.Row{ID: e.ID, Heading: ar.out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.out.Paint(term.Yellow, e.ID) + "  " + ar.commandOf(e)}
 	comparison := ar.comparison("", "")
-	comparison.Changes = e.Shown()
+	comparison.Changes = e.Done()
 	for _, change := range comparison.Listed() {
 		row.Files = append(row.Files, ar.fileOf(change, e.ID))
 	}

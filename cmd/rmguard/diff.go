@@ -34,7 +34,7 @@ Examples:
 }
 
 func (c diffCommand) Run(a *app) error {
-	return a.paging(func(ar *archive) error {
+	return a.streaming(func(ar *archive) error {
 		points, typed := c.split(ar)
 		comparison := ar.comparison("saved", "now")
 		comparison.ShowsGit = slices.ContainsFunc(typed, func(path string) bool { return strings.Contains(path, ".git") })
@@ -115,7 +115,7 @@ func (ar *archive) compareEntry(comparison *compare.Comparison, id string) error
 	if err != nil {
 		return err
 	}
-	comparison.Changes = e.Shown()
+	comparison.Changes = e.Done()
 	comparison.WithDisk(e.Projects())
 	ar.printUnsaved(e)
 	return nil

@@ -39,7 +39,7 @@ Examples:
 }
 
 func (c showCommand) Run(a *app) error {
-	return a.paging(func(ar *archive) error {
+	return a.streaming(func(ar *archive) error {
 		switch {
 		case c.Path != "":
 			return ar.no(c.showVersion(ar))
@@ -68,7 +68,7 @@ func (c showCommand) showEntry(ar *archive, e *history.Entry) error {
 		}
 	}
 	ar.out.Printf("\n")
-	return ar.printComparison(ar.comparisonOf(e.Shown(), e.Projects()), c.Stat)
+	return ar.printComparison(ar.comparisonOf(e.Done(), e.Projects()), c.Stat)
 }
 
 // comparisonOf compares with the disk where no point has seen what became of a file.
@@ -91,7 +91,7 @@ func (c showCommand) showVersion(ar *archive) error {
 	state := view.StateAt(moment, view.Path)
 	node := &state.Node
 	if node.Kind != disk.File && moment.Entry != nil {
-		if done := moment.Entry.Shown(); len(done) == 1 && done[0].Path == view.Path && done[0].After.IsHeldFile() {
+		if done := moment.Entry.Done(); len(done) == 1 && done[0].Path == view.Path && done[0].After.IsHeldFile() {
 			ar.err.Printf("It was not there before %s, so this is what that made.\n", moment.Entry.ID)
 			node = done[0].After
 		} else if len(done) > 0 && node.IsKnown() {

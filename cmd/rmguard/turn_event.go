@@ -24,7 +24,7 @@ import (
 )
 
 // checkpointMemory is where the collector starts to work hard. Below it, collecting would only cost a prompt time.
-const checkpointMemory = 72 << 20
+const checkpointMemory = 64 << 20
 
 // isTurnEvent reports whether the arguments are those of an agent's prompt or end-of-turn entry. They never reach the
 // parser, which would answer a mistake in them with the exit code 2.

@@ -52,7 +52,7 @@ func (d decoder) apply(c *Config) error {
 // loosens reports whether a setting is one that a project's file has no say in.
 func loosens(key, value string) bool {
 	switch key {
-	case "allow", "disable", "undo", "checkpoints", "ask":
+	case "allow", "disable", "skip", "undo", "checkpoints", "ask":
 		return true
 	case "profile":
 		return strings.EqualFold(value, string(Standard))

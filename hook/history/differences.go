@@ -2,6 +2,7 @@ package history
 
 import (
 	"math"
+	"slices"
 
 	"rmguard/hook/record"
 	"rmguard/hook/timeline"
@@ -28,5 +29,11 @@ func (v *View) Differences(from, to Moment) (changes []Change, isKnown bool) {
 	return changes, true
 }
 
-// Done returns what the entry changed, in order of path, without what other programs wrote meanwhile.
-func (e *Entry) Done() []Change { return e.view.withoutChurn(e.Before()) }
+// Done is Before without what other programs wrote meanwhile, and without what the call is seen to have left alone.
+func (e *Entry) Done() []Change {
+	isUntouched := map[string]bool{}
+	for _, item := range e.Saved() {
+		isUntouched[item.Path] = item.wasSeenAfterwards()
+	}
+	return slices.DeleteFunc(e.view.withoutChurn(e.Before()), func(c Change) bool { return !c.After.IsKnown() && isUntouched[c.Path] })
+}

@@ -146,12 +146,10 @@ func (e *Entry) Saved() (items []Item) {
 			if !point.HasSaved() || !isNear {
 				continue
 			}
-			saved, _ := l.Saved(point) // its Problem says that they are lost
+			saved := l.SavedWithin(point, l.within)
 			for _, item := range saved {
-				if timeline.Within(item.Path, l.within) {
-					item.Path = l.Abs(item.Path)
-					items = append(items, Item{item, s})
-				}
+				item.Path = l.Abs(item.Path)
+				items = append(items, Item{item, s})
 			}
 		}
 	}

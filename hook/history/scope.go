@@ -47,7 +47,7 @@ func ProjectHere(r *record.Recorder) *Project {
 // Lines returns the project's own timeline and those below.
 func (p *Project) Lines() []*timeline.Timeline {
 	if p.Own == nil {
-		return p.Below
+		return slices.Clone(p.Below)
 	}
 	return append([]*timeline.Timeline{p.Own}, p.Below...)
 }

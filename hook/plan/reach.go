@@ -48,7 +48,7 @@ func (p *Plan) Touches() (names, large []string) {
 		}
 	}
 	for _, written := range p.Reach.Writes {
-		if isCovered[written] {
+		if isCovered[written] || p.isShredded(written) {
 			continue
 		}
 		file := p.topmostAbsent(p.Places.UsualPath(written))
@@ -65,6 +65,14 @@ func (p *Plan) Touches() (names, large []string) {
 	}
 	slices.Sort(names)
 	return names, large
+}
+
+// Named returns the paths that an unreadable call names, to be looked at before it runs.
+func (p *Plan) Named() []string { return slices.DeleteFunc(slices.Clone(p.Reach.Named), p.isShredded) }
+
+// isShredded is true of what the call erases on purpose, which is no reason to copy it.
+func (p *Plan) isShredded(file string) bool {
+	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Shreds && f.Target.Path == file })
 }
 
 // Edited returns the files that a file tool has written or removed, if they are few and small.

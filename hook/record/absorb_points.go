@@ -143,7 +143,7 @@ func (d *draft) isEcho(p *timeline.Point, note *intake.Note, s *share) bool {
 
 // edits looks again, in the last tree, at the paths that the hook has saved.
 func (s *share) edits(last *timeline.Point) *timeline.Edits {
-	edits := new(timeline.Edits)
+	edits, hasListings := new(timeline.Edits), false
 	for i, item := range s.items {
 		node, was := item.Node, s.line.Find(last.Root, item.Path)
 		switch {
@@ -152,9 +152,9 @@ func (s *share) edits(last *timeline.Point) *timeline.Edits {
 			node.Gap, node.Seen = timeline.NotSeen, 0
 			edits.Set(item.Path, node)
 		case node.Kind == disk.Folder:
-			node.Racy = true
+			node.Racy, hasListings = true, true
 			edits.SetListing(item.Path, node, s.listing(&was, s.names[i], last.Time))
-		case was.Seen == 0 && was.Gap == timeline.Held && was.Untouched(&node.Stat) && was.Content == node.Content:
+		case !hasListings && was.Seen == 0 && was.Gap == timeline.Held && was.Untouched(&node.Stat) && was.Content == node.Content:
 		default:
 			edits.Set(item.Path, node)
 		}

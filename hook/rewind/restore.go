@@ -227,7 +227,7 @@ func (p *Plan) wantEarlier(view *history.View, relocate func(string) string) err
 
 // RestoreEntry plans to put back all that an entry changed or deleted. What it made stays.
 func RestoreEntry(e *history.Entry, wish Wish) (*Plan, error) {
-	p, before, err := restoreOf(e, wish)
+	p, before, err := restoreOf(e, e.Done(), wish)
 	if err != nil {
 		return nil, err
 	}
@@ -240,7 +240,7 @@ func RestoreEntry(e *history.Entry, wish Wish) (*Plan, error) {
 	return p, nil
 }
 
-func restoreOf(e *history.Entry, wish Wish) (p *Plan, before []history.Change, err error) {
+func restoreOf(e *history.Entry, changes []history.Change, wish Wish) (p *Plan, before []history.Change, err error) {
 	r := e.View().Recorder
 	if problem := e.Begin().Problem; problem != "" {
 		return nil, nil, fmt.Errorf("%s: %s", e.ID, problem)
@@ -256,5 +256,5 @@ func restoreOf(e *history.Entry, wish Wish) (p *Plan, before []history.Change, e
 		p.Notes = append(p.Notes, "Not saved when the command ran: "+cmp.Or(r.Machine.OS().Native(loss.Path), "something")+" ("+loss.Why+")")
 	}
 	isNoLoss := func(c history.Change) bool { return c.Before.Kind == disk.Absent || e.View().IsChurn(&c) }
-	return p, slices.DeleteFunc(e.Before(), isNoLoss), nil
+	return p, slices.DeleteFunc(changes, isNoLoss), nil
 }

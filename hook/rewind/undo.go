@@ -138,7 +138,7 @@ func LatestDelete(view *history.View) *history.Entry {
 
 // Undo plans to bring back what an entry destroyed, as far as it is missing. It never overwrites.
 func Undo(e *history.Entry, wish Wish) (*Plan, error) {
-	p, before, err := restoreOf(e, wish)
+	p, before, err := restoreOf(e, e.Before(), wish)
 	if problem := e.Begin().Problem; problem != "" { // the entry that this makes has a plain undo pass over it from now on
 		p, err = newRestore(e.View().Recorder, nil, wish), nil
 		p.Entry, p.Time = e, e.Time

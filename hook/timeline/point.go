@@ -221,6 +221,27 @@ func (t *Trees) Saved(p *Point) (items []Item, err error) {
 	return items, err
 }
 
+// SavedWithin returns a point's items at or below a path. Those that are lost are left out.
+func (t *Trees) SavedWithin(p *Point, within string) (items []Item) {
+	t.mutex.Lock()
+	all, isCached := t.lastSaved, t.lastSavedList == p.savedList && p.savedList.Size > 0
+	t.mutex.Unlock()
+	if !isCached {
+		all, _ = t.Saved(p)
+		if p.savedList.Size > 0 { // a restore of many paths asks for the same long list for each
+			t.mutex.Lock()
+			t.lastSaved, t.lastSavedList = all, p.savedList
+			t.mutex.Unlock()
+		}
+	}
+	for i := range all {
+		if Within(all[i].Path, within) {
+			items = append(items, all[i])
+		}
+	}
+	return items
+}
+
 // Records returns the trees that a point needs, and the content that lists its items.
 func (p *Point) Records() (roots []*Node, savedList store.Ref) {
 	roots = []*Node{&p.Root}

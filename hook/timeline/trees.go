@@ -21,6 +21,9 @@ type Trees struct {
 	mutex  sync.Mutex
 	cached map[store.Ref][]Node
 	nodes  int
+
+	lastSaved     []Item
+	lastSavedList store.Ref
 }
 
 func codeListing(listing *[]Node) func(*wire.Codec) {

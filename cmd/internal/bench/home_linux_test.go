@@ -57,13 +57,13 @@ func BenchmarkHome(b *testing.B) {
 	bare.catchUp()
 	w := used
 	w.fillHome()
-	b.ReportMetric(w.time(w.event("prompt")).Seconds(), "s-first-point")
+	first := w.time(w.event("prompt"))
 	prompts, _ := w.catchUp()
-	b.ReportMetric(float64(prompts+1), "prompts-to-fill")
-	b.ReportMetric(used.storeMiB()-bare.storeMiB(), "MiB-store")
 	w.time(w.status())
 	ms := w.medians(w.timing(w.status()), w.timing(bare.event("prompt")), w.timing(used.event("prompt")))
 	b.ReportMetric(100*(ms[2]-ms[1])/ms[0], "%-of-git-status")
-	b.ReportMetric(ms[2]-ms[1], "ms-added")
+	b.ReportMetric(first.Seconds(), "s-first-point")
+	b.ReportMetric(float64(prompts+1), "prompts-to-fill")
+	b.ReportMetric(used.storeMiB()-bare.storeMiB(), "MiB-store")
 	w.wantRewind(w.home + "/.config/tool7/settings90.toml")
 }

@@ -69,6 +69,41 @@ func TestTheFoldersThatAWriteMadeGoWithIt(t *testing.T) {
 	w.wantTree(before, "after the rewind")
 }
 
+func TestADeletedFolderComesBackWithNoDoubt(t *testing.T) {
+	w := parallel(t)
+	w.put("notes/2026/ideas.md")
+	w.turn("tidy", func() { w.agentRemoves("notes") })
+	w.run("restore", "notes", "--at", w.idOf("rm -r 'notes'"))
+	w.wantFile("notes/2026/ideas.md", onlyCopy("notes/2026/ideas.md"))
+}
+
+func TestAnIDStandsOnlyForWhatItsCallChanged(t *testing.T) {
+	w := parallel(t)
+	w.put("matches", "other")
+	const command = "grep -rl X . | xargs sed -i d"
+	w.turn("edit", func() { w.shell(command, func() { w.write("matches", "") }) })
+	w.write("other", "by hand")
+	w.run("restore", w.idOf(command), "--yes")
+	w.wantFile("matches", onlyCopy("matches"))
+	w.wantFile("other", "by hand")
+}
+
+func TestAProjectCannotKeepItselfOutOfPoints(t *testing.T) {
+	w := parallel(t)
+	w.put("a")
+	w.write(".rmguard.toml", `skip = ["a"]`)
+	w.programTurn("tidy", func() { w.remove("a") })
+	w.in("..").run("rewind", "--yes")
+	w.wantFile("a", onlyCopy("a"))
+}
+
+func TestWhatIsShreddedIsNotCopiedForThat(t *testing.T) {
+	w := parallel(t)
+	w.put("../papers/secret")
+	w.turn("erase", func() { w.shell("shred -u ../papers/secret", func() { w.remove("../papers/secret") }) })
+	w.exits(1, "restore", "../papers/secret")
+}
+
 func TestSeveralPathsAndADryRun(t *testing.T) {
 	w := parallel(t)
 	w.put("a", "dir/b", "c")

@@ -10,13 +10,6 @@ import (
 	"sync"
 )
 
-// Page shows a text in the person's pager.
-func (o Output) Page(text []byte) {
-	paged, wait := o.Paged()
-	_, _ = paged.Write(text) // a stream that cannot be written leaves nowhere to report that
-	wait()
-}
-
 // Paged returns an Output that goes to the person's pager, as in git: PAGER, or else less, and only on a terminal. The pager
 // starts with the first text. Writing never waits for it, so that the work can end while the person reads. wait does.
 func (o Output) Paged() (paged Output, wait func()) {
