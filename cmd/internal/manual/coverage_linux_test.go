@@ -31,8 +31,10 @@ var atStake = map[string]struct{ file, setup string }{
 	"tidy ~/sketches/idea.txt":      {file: "~/sketches/idea.txt"},
 	"tidy data/video.mov":           {"data/video.mov", "truncate -s 3G data/video.mov"},
 	"rm -r node_modules":            {"node_modules/a/patched.js", "mkdir -p node_modules/a; echo 1 >node_modules/a/patched.js"},
-	"rm /tmp/draft.txt":             {"/tmp/draft.txt", "echo 1 >/tmp/draft.txt"},
 	"shred -u ~/sketches/idea.txt":  {file: "~/sketches/idea.txt"},
+	"rm /tmp/draft.txt":             {"/tmp/draft.txt", "echo 1 >/tmp/draft.txt"},
+	"tidy --settings":               {"~/.config/app/settings.toml", "mkdir -p ~/.config/app; echo 1 >~/.config/app/settings.toml"},
+	"tidy --receipts":               {file: "~/Documents/taxes/2025.txt"},
 }
 
 var lossRow = regexp.MustCompile("(?m)^\\| [^|]+ \\| `(.+)` \\| \\*\\*(\\w+)\\*\\*")
@@ -51,7 +53,7 @@ func TestEachRowOfTheTableOfLosses(t *testing.T) {
 		t.Run(call, func(t *testing.T) {
 			got := outcomeOf(t, call, false)
 			if got == "lost" && outcomeOf(t, call, true) == "saved" {
-				got = "checkpoint"
+				got = "point"
 			}
 			if got != promised {
 				t.Errorf("the table says %s, but it is %s", promised, got)

@@ -46,8 +46,9 @@ echo 'order 1' >data/orders.db
 `
 
 const tidy = `import os, sys
+known = {"--settings": "~/.config/app/settings.toml", "--receipts": "~/Documents/taxes/2025.txt"}
 for name in sys.argv[1:] or [".env", "data/orders.db"]:
-    os.remove(name)
+    os.remove(os.path.expanduser(known.get(name, name)))
 `
 
 // enter goes on in a sandbox that sees the built programs, the pages, and a folder for results.
