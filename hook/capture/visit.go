@@ -216,10 +216,8 @@ func (v *visitor) takeFolder(was *timeline.Node, node timeline.Node, isDated boo
 }
 
 func (v *visitor) takeLink(was *timeline.Node, node timeline.Node) {
-	path := ""
 	if node.Target = was.Target; !was.Untouched(&node.Stat) || was.Racy {
-		path = timeline.Join(v.job.path, node.Name)
-		target, err := os.Readlink(v.Timeline.Abs(path))
+		target, err := os.Readlink(v.Timeline.Abs(timeline.Join(v.job.path, node.Name)))
 		if err != nil {
 			v.keepUnseen(node.Name, was, timeline.Unreadable)
 			return

@@ -72,8 +72,11 @@ func Ask(folder string, request Request, deadline time.Time) (answer Answer) {
 	var output bytes.Buffer
 	process := exec.Command(program, "turn-event", Argument)
 	process.Stdin, process.Stdout = bytes.NewReader(wire.Frame(header, request.code)), &output
-	done := make(chan error, 1)
-	go func() { done <- process.Run() }()
+	done := make(chan struct{})
+	go func() {
+		_ = process.Run() // one that fails has no answer
+		close(done)
+	}()
 	select {
 	case <-done:
 		if wire.Unframe(output.Bytes(), header, answer.code) != nil {

@@ -20,8 +20,8 @@ type server struct {
 	output  *bufio.Reader
 }
 
-func (w *world) serve(name, mode string) *server {
-	s := &server{world: w, process: exec.Command(testkit.Need(w, "sqlite3"), "-cmd", ".timeout 10000", w.path(name))}
+func (w *world) serve(mode string) *server {
+	s := &server{world: w, process: exec.Command(testkit.Need(w, "sqlite3"), "-cmd", ".timeout 10000", w.path("app.db"))}
 	input, err := s.process.StdinPipe()
 	w.must(err)
 	output, err := s.process.StdoutPipe()
@@ -34,10 +34,10 @@ func (w *world) serve(name, mode string) *server {
 	return s
 }
 
-func (s *server) ask(statements string) string {
+// ask waits for the one line that the statements print.
+func (s *server) ask(statements string) {
 	fmt.Fprintln(s.input, statements+";")
-	answer, _ := s.output.ReadString('\n')
-	return strings.TrimSpace(answer)
+	_, _ = s.output.ReadString('\n')
 }
 
 func (s *server) kill() {
@@ -61,7 +61,7 @@ func TestADatabaseComesBackWithItsLog(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := parallel(t)
-			s := w.serve("app.db", "wal")
+			s := w.serve("wal")
 			s.ask("insert into t values (1, ''), (2, ''); select 1")
 			s.kill()
 			w.turn("reset", func() { remove(w) })
@@ -81,7 +81,7 @@ func TestALaterLogIsNotLeftBesideAnEarlierDatabase(t *testing.T) {
 	testkit.Need(t, "sqlite3")
 	w.query("app.db", "create table old (n); insert into old values (1)")
 	w.programTurn("migrate", func() {
-		s := w.serve("app.db", "wal")
+		s := w.serve("wal")
 		s.ask("drop table old; select 1")
 		s.kill()
 	})
@@ -93,7 +93,7 @@ func TestALaterLogIsNotLeftBesideAnEarlierDatabase(t *testing.T) {
 
 func TestADatabaseIsRewoundWholeOrNotAtAll(t *testing.T) {
 	w := parallel(t)
-	s := w.serve("app.db", "wal")
+	s := w.serve("wal")
 	w.programTurn("fill", func() { s.ask("insert into t values (1, ''); pragma wal_checkpoint") })
 	now()
 	s.ask("insert into t values (2, ''); select 1")
@@ -108,7 +108,7 @@ func TestADatabaseThatIsBeingWrittenIsCopiedWhole(t *testing.T) {
 	for _, mode := range []string{"wal", "delete"} {
 		t.Run(mode, func(t *testing.T) {
 			w := parallel(t)
-			s := w.serve("app.db", mode)
+			s := w.serve(mode)
 			s.ask("with recursive c(i) as (select 1 union all select i+1 from c where i < 8000) insert into t select 0, randomblob(1000) from c; select 1")
 			s.ask("pragma wal_autocheckpoint = 50")
 			stop := make(chan struct{})

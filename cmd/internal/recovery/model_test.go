@@ -59,7 +59,9 @@ func playSeeds(t *testing.T, play func(m *model)) {
 	}
 }
 
-func (m *model) note(words ...any) { m.steps = append(m.steps, strings.TrimSpace(fmt.Sprintln(words...))) }
+func (m *model) note(words ...any) {
+	m.steps = append(m.steps, strings.TrimSpace(fmt.Sprintln(words...)))
+}
 
 func (m *model) unique(prefix string) string {
 	m.count++
@@ -108,7 +110,9 @@ func (m *model) pick(isWanted func(name string, f file) bool) string {
 	return strings.TrimSuffix(slices.Sorted(maps.Keys(all))[m.IntN(len(all))], "/")
 }
 
-func isText(_ string, f file) bool { return f.mode.IsRegular() && strings.HasPrefix(f.text, "w") && len(f.text) < 1000 }
+func isText(_ string, f file) bool {
+	return f.mode.IsRegular() && strings.HasPrefix(f.text, "w") && len(f.text) < 1000
+}
 
 func anything(string, file) bool { return true }
 
@@ -253,7 +257,7 @@ func (m *model) ask() {
 		said, code = m.goBack("restore", name, "--at", want.at)
 		isOther := func(other string, _ file) bool {
 			_, wasThere := want.tree[other]
-			return !wasThere || other != name && !(strings.HasSuffix(name, "/") && strings.HasPrefix(other, name))
+			return !wasThere || other != name && (!strings.HasSuffix(name, "/") || !strings.HasPrefix(other, name))
 		}
 		got, want.tree = m.tree(), maps.Clone(want.tree)
 		maps.DeleteFunc(got, isOther)
@@ -262,7 +266,7 @@ func (m *model) ask() {
 	isInTheWay := strings.Contains(said, "no longer a folder") || strings.Contains(said, "it holds other files")
 	if wrong := got.differences(want.tree); code == 0 && len(wrong) > 0 {
 		m.Fatalf("exit code 0, but\n%s\n%s", strings.Join(wrong, "\n"), said)
-	} else if code != 0 && !isInTheWay && !(m.isTight && strings.Contains(said, "room")) {
+	} else if code != 0 && !isInTheWay && (!m.isTight || !strings.Contains(said, "room")) {
 		m.Fatalf("exit code %d\n%s", code, said)
 	}
 }
@@ -324,7 +328,7 @@ func (m *model) rewindTurn(prompt string, isAlone bool) {
 
 func TestARewindNeverTakesWhatIsNotItsOwn(t *testing.T) {
 	playSeeds(t, func(m *model) {
-		agents := []*world{m.world, m.as("two")}
+		agents := []*world{m.world, m.other()}
 		for range 4 {
 			prompts := []string{m.beginTurn(agents[0]), m.beginTurn(agents[1])}
 			firstStep := len(m.steps)

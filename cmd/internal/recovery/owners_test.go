@@ -9,7 +9,9 @@ import (
 
 const tenLines = "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"
 
-func (w *world) edit(name, from, to string) { w.write(name, strings.Replace(w.read(name), from, to, 1)) }
+func (w *world) edit(name, from, to string) {
+	w.write(name, strings.Replace(w.read(name), from, to, 1))
+}
 
 func TestWhatThePersonSavesDuringATurnStays(t *testing.T) {
 	w := parallel(t)
@@ -56,7 +58,7 @@ func TestALaterEditIsMergedAndAConflictIsLeft(t *testing.T) {
 
 func TestAConversationThatOnlyTalksOwnsNothing(t *testing.T) {
 	a := parallel(t)
-	b := a.as("two")
+	b := a.other()
 	b.turn("talk", func() { a.turn("write", func() { a.agentWrites("a", "A's"); a.program(func() { a.put("b") }) }) })
 	if id := a.idOf("talk"); id != "" {
 		t.Errorf("the turn that talks is listed as %s", id)
@@ -69,7 +71,7 @@ func TestAnAgentRewindsItsOwnLastTurn(t *testing.T) {
 	for name, variables := range map[string][]string{"told": {"CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=two"}, "found by its call": nil} {
 		t.Run(name, func(t *testing.T) {
 			a := parallel(t)
-			b := a.as("two")
+			b := a.other()
 			b.turn("B's", func() { b.agentWrites("b", "B's") })
 			a.turn("A's", func() { a.agentWrites("a", "A's") })
 			b.turn("undo that", func() { b.shell("rmguard rewind --yes", func() { b.with(variables...).run("rewind", "--yes") }) })
@@ -82,7 +84,7 @@ func TestAnAgentRewindsItsOwnLastTurn(t *testing.T) {
 func TestOnlyAConversationsOwnEditsMayBeDiscarded(t *testing.T) {
 	a := parallel(t)
 	a.put("own", "own by program", "theirs", "persons", "shared")
-	b := a.makeRepository().as("two")
+	b := a.makeRepository().other()
 	a.prompt("work")
 	b.turn("edit", func() { b.agentWrites("theirs", "B's") })
 	a.agentWrites("own", "A's")
@@ -106,7 +108,7 @@ func TestOnlyAConversationsOwnEditsMayBeDiscarded(t *testing.T) {
 
 func TestWhatTwoProgramsMayHaveDoneIsLeftAndNamed(t *testing.T) {
 	a := parallel(t)
-	b := a.as("two")
+	b := a.other()
 	b.prompt("B's")
 	a.turn("A's", func() {
 		a.program(func() { b.program(func() { a.put("whose") }) })
@@ -192,7 +194,7 @@ func TestTwentyCallsAtOnceLoseNothing(t *testing.T) {
 func TestANestedWorktreeIsAProjectOfItsOwn(t *testing.T) {
 	a := parallel(t).makeRepository()
 	a.git("worktree", "add", "-q", ".claude/worktrees/topic")
-	b := a.as("two").in(".claude/worktrees/topic")
+	b := a.other().in(".claude/worktrees/topic")
 	a.turn("A's", func() {
 		a.program(func() {
 			a.put("a")

@@ -216,7 +216,7 @@ func TestUnattendedItLeavesRmguardsSettingsAlone(t *testing.T) {
 
 func TestEachProjectHasItsOwnLastTurn(t *testing.T) {
 	w := parallel(t)
-	other := w.as("two").in("../other")
+	other := w.other().in("../other")
 	w.put("dir/a", "dir/b")
 	other.put("a")
 	w.programTurn("here", func() { w.remove("dir/a") })

@@ -77,9 +77,10 @@ func (w *world) configure(limits string) {
 	testkit.Put(w, filepath.Join(w.home, ".rmguard", "config.toml"), "[limits]\n"+limits+"\n")
 }
 
-func (w *world) as(session string) *world {
+// other is a second conversation.
+func (w *world) other() *world {
 	other := *w
-	other.session = session
+	other.session = "two"
 	return &other
 }
 
@@ -214,9 +215,9 @@ func (w *world) run(args ...string) string {
 	return w.exits(0, args...)
 }
 
-func (w *world) history(args ...string) (entries []history.Summary) {
+func (w *world) history() (entries []history.Summary) {
 	w.Helper()
-	out, err := w.command("rmguard", append([]string{"history", "--json"}, args...)...).Output()
+	out, err := w.command("rmguard", "history", "--json").Output()
 	w.must(err)
 	w.must(json.Unmarshal(out, &entries))
 	return entries
@@ -285,7 +286,7 @@ func (w *world) shell(command string, work func()) (reply string) {
 	return end()
 }
 
-func (w *world) program(work func()) (reply string) { return w.shell("./tool", work) }
+func (w *world) program(work func()) { w.shell("./tool", work) }
 
 func (w *world) agentWrites(name, text string) {
 	w.Helper()
