@@ -84,12 +84,13 @@ func (h *Hook) Run(stdin io.Reader) (reply Reply) {
 	h.settled.Store(nil)
 	problem := h.call.Read(stdin, h.entry, h.payloadLimit)
 	dialect, named := shells.ParseDialect(h.Shell)
+	hasBadArguments := h.misused || !named && h.Shell != ""
 	switch {
 	case problem != "" && h.call.MustPass(h.Machine):
 		return Reply(h.call.Silence())
 	case problem != "":
 		return h.refuseInput(h.unreadable(problem))
-	case (h.misused || !named && h.Shell != "") && !h.call.MustPass(h.Machine):
+	case hasBadArguments && !h.call.MustPass(h.Machine):
 		return h.refuseInput(badInput(badArguments))
 	case !named:
 		dialect = h.call.Family(h.Machine)

@@ -41,7 +41,8 @@ func absolutePath(typed string) string {
 func (ar *archive) relative(file string) string {
 	file = ar.Machine.OS().Clean(file)
 	native := ar.Machine.OS().Native
-	isNear := ar.Within(file, ar.Cwd) && !ar.Machine.OS().IsRoot(ar.Cwd) || ar.Within(file, ar.Root) && ar.HoldsFiles(ar.Root)
+	isBelow := ar.Within(file, ar.Cwd) && !ar.Machine.OS().IsRoot(ar.Cwd)
+	isNear := isBelow || ar.Within(file, ar.Root) && ar.HoldsFiles(ar.Root)
 	if relative, err := filepath.Rel(native(ar.Cwd), native(file)); isNear && err == nil {
 		return relative
 	}

@@ -61,7 +61,7 @@ func (c rewindCommand) plan(ar *archive, project *history.Project) (*rewind.Plan
 		return rewind.Whole(project, atOf(c.At), c.asker(ar))
 	}
 	id := strings.TrimSpace(c.ID)
-	if id != "" && ar.isCheckpoint(id) || !atOf(id).Time.IsZero() && !event.IsID(id) {
+	if isTime := !atOf(id).Time.IsZero(); isTime || id != "" && ar.isCheckpoint(id) {
 		return nil, errors.New("to take the whole project back to a checkpoint or a time, run: rmguard rewind --at " + ar.Shell().Word(id))
 	}
 	return rewind.Entry(project, rewind.Request{Asker: c.asker(ar), ID: id, Everywhere: c.Everywhere})

@@ -139,7 +139,9 @@ func (p *Plan) Now(file string, likely *timeline.Node) *timeline.Node {
 		return likely
 	}
 	place, relative := p.locate(file)
-	if known := p.Find(p.heads[place], relative); known.IsHeldFile() && known.Untouched(&stat) && (!known.Racy || hasBytes(file, &known)) {
+	known := p.Find(p.heads[place], relative)
+	seemsKnown := known.IsHeldFile() && known.Untouched(&stat)
+	if seemsKnown && (!known.Racy || hasBytes(file, &known)) {
 		return &known
 	}
 	return &timeline.Node{Stat: stat, Gap: timeline.NotSeen}
@@ -189,10 +191,11 @@ func hasMode(now, node *timeline.Node) bool {
 
 // Want asks that a path be as a Node says, and returns its step, which is good until the next is added. It is nil if the path is so already.
 func (p *Plan) Want(file string, now, want *timeline.Node) *Step {
-	if want.Gap.IsSilent() && want.Gap != timeline.Erased && want.Content.Size == 0 || want.Kind == disk.Special || want.Kind == disk.InCloud {
+	isNotMissed := want.Gap.IsSilent() && want.Gap != timeline.Erased && want.Content.Size == 0
+	if isNotMissed || want.Kind == disk.Special || want.Kind == disk.InCloud {
 		return nil
 	}
-	isBlind := !want.IsKnown() || want.Kind == disk.Folder && want.Gap != timeline.Held && want.Content.Size == 0 && now.Kind != disk.Folder
+	isBlind := !want.IsKnown() || want.IsUnlistedFolder() && now.Kind != disk.Folder
 	if !isBlind && p.Is(file, now, want) {
 		return nil
 	}

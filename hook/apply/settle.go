@@ -101,7 +101,8 @@ func (p *Plan) keepRepositoriesWhole() {
 	for i := range p.Steps {
 		s := &p.Steps[i]
 		if gitDir, inside, isInGit := record.SplitAtGit(s.Path); isInGit && !isUsed[gitDir] {
-			isUsed[gitDir] = s.Action == Leave && !s.NoCopy && !record.IsWrittenByPeople(inside) || s.removesFolder() && p.holdsMore(s.Path)
+			hasChangedSince := s.Action == Leave && !s.NoCopy && !record.IsWrittenByPeople(inside)
+			isUsed[gitDir] = hasChangedSince || s.removesFolder() && p.holdsMore(s.Path)
 		}
 	}
 	for i := range p.Steps {

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"rmguard/hook/atomicfile"
 	"rmguard/hook/disk"
@@ -41,7 +40,9 @@ func newWriter(p *Plan, progress func(Progress)) *writer {
 // their targets are folders.
 func (w *writer) writeAll() {
 	for i := range slices.Backward(w.Steps) {
-		if s := &w.Steps[i]; s.Action == Remove || s.Action.Acts() && (s.Now.Kind == disk.Folder) != (s.Want.Kind == disk.Folder) && s.Displaces() {
+		s := &w.Steps[i]
+		changesSort := (s.Now.Kind == disk.Folder) != (s.Want.Kind == disk.Folder)
+		if s.Action == Remove || changesSort && s.Displaces() {
 			w.finish(s, w.remove(s))
 		}
 	}
@@ -100,10 +101,7 @@ func (w *writer) finish(s *Step, err error) {
 // isAsPlanned is the last look before something is taken off the disk.
 func isAsPlanned(s *Step) bool {
 	now, err := disk.Look(s.Path)
-	if err != nil || now.Kind != s.Now.Kind {
-		return false
-	}
-	return now.Target == s.Now.Target && (now.Kind != disk.File || now.Size == s.Now.Size && now.Modified == s.Now.Modified)
+	return err == nil && now.LooksLike(&s.Now.Stat)
 }
 
 func (w *writer) remove(s *Step) error {
@@ -320,40 +318,4 @@ func (w *writer) count(s *Step, files int, bytes int64) {
 	if w.progress != nil {
 		w.progress(w.done)
 	}
-}
-
-func setAttributes(file string, node *timeline.Node) error {
-	mode := node.Mode
-	if !hasOwner(file, node) {
-		mode &^= fs.ModeSetuid
-		if node.Kind != disk.Folder {
-			mode &^= fs.ModeSetgid // they would lend another user's rights
-		}
-	}
-	if node.Kind.IsLink() {
-		return disk.SetLinkTime(file, node.Modified)
-	}
-	if node.Modified != 0 {
-		if err := os.Chtimes(file, time.Time{}, time.Unix(0, node.Modified)); err != nil {
-			return err
-		}
-	}
-	// Volumes that have no modes, such as FAT, are let pass: the contents matter more.
-	if err := os.Chmod(file, mode); !errors.Is(err, fs.ErrPermission) && !errors.Is(err, errors.ErrUnsupported) {
-		return err
-	}
-	return nil
-}
-
-// hasOwner gives something its owner, and reports whether it has that one. Without one it gets its folder's, so that root
-// leaves no files of its own in a user's tree.
-func hasOwner(file string, node *timeline.Node) bool {
-	if node.Owner != (disk.Owner{}) {
-		return disk.SetOwner(file, node.Owner)
-	}
-	if os.Geteuid() == 0 {
-		folder, _ := disk.Look(filepath.Dir(file))
-		disk.SetOwner(file, folder.Owner)
-	}
-	return false
 }

@@ -51,7 +51,8 @@ func (w *walk) firstNonFolder(path string) string {
 
 func (w *walk) lookAtWay(path string) disk.Stat {
 	absolute := w.Timeline.Abs(path)
-	isVolumeOrAbove := w.Timeline.IsOutside() && (path == "" || path == "UNC" || strings.HasPrefix(absolute, "//") && strings.Count(path, "/") < 2)
+	isHost := strings.HasPrefix(absolute, "//") && strings.Count(path, "/") < 2
+	isVolumeOrAbove := w.Timeline.IsOutside() && (path == "" || path == "UNC" || isHost)
 	stat, err := disk.Look(absolute)
 	if err != nil || isVolumeOrAbove {
 		return disk.Stat{Kind: disk.Folder} // the look at the place itself says what is wrong

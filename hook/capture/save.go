@@ -203,7 +203,8 @@ func (w *walk) read(t *task) {
 		t.leaveOut(timeline.Output)
 		return
 	}
-	if isConstant && node.Size > leastUnread && w.keepUnread(t, path, s.LinkConstant) || isLate {
+	isLinked := isConstant && node.Size > leastUnread && w.keepUnread(t, path, s.LinkConstant)
+	if isLinked || isLate {
 		w.cloneIfLate(t, path)
 		return
 	}

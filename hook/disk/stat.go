@@ -66,6 +66,12 @@ func (s *Stat) Code(c *wire.Codec) {
 	}
 }
 
+// LooksLike reports whether two looks agree in kind and target, and for a file in size and time.
+func (s *Stat) LooksLike(other *Stat) bool {
+	isSameFile := s.Size == other.Size && s.Modified == other.Modified
+	return s.Kind == other.Kind && s.Target == other.Target && (s.Kind != File || isSameFile)
+}
+
 // Untouched reports whether nothing has written to, replaced or renamed something between two looks at it.
 func (s *Stat) Untouched(now *Stat) bool {
 	return s.Changed == now.Changed && s.Modified == now.Modified && s.Size == now.Size && s.Inode == now.Inode &&

@@ -25,14 +25,18 @@ func (c *Change) IsStated() bool {
 // IsChurn reports whether a change outside the projects is most likely the routine of a browser, an editor or the agent
 // itself: it falls in a call's time, but the file or its folder also changes when no call runs.
 func (v *View) IsChurn(c *Change) bool {
-	if !c.Line.IsOutside() || c.Owner.Kind == event.Between || c.Owner.Kind != event.Unsure && c.IsStated() {
+	if !c.Line.IsOutside() || c.Owner.Kind == event.Between {
+		return false
+	}
+	if c.Owner.Kind != event.Unsure && c.IsStated() {
 		return false
 	}
 	// A folder that is gone as a whole is nobody's routine, and nor is the loss of one of the home's own files.
 	sort := v.Home().SortOf(c.Path)
 	isDeleted := c.After.Kind == disk.Absent
+	isProgramsPlace := sort == outside.AppData || sort == outside.AgentSettings
 	switch {
-	case isDeleted && (sort != outside.AppData && sort != outside.AgentSettings || v.isFolderGone(c)):
+	case isDeleted && (!isProgramsPlace || v.isFolderGone(c)):
 		return false
 	case outside.IsRoutine(c.Path) && !isDeleted:
 		return true

@@ -67,7 +67,7 @@ func (v *View) Losses() []Change {
 // isOnDisk reports whether the item is still there untouched, as when its call was declined.
 func (i *Item) isOnDisk() bool {
 	now, _ := disk.Look(i.Path)
-	return now.Kind == i.Node.Kind && (now.Kind == disk.Folder || now.Size == i.Node.Size && now.Modified == i.Node.Modified)
+	return now.LooksLike(&i.Node.Stat)
 }
 
 // Earlier chooses the state that a restore gives when no moment is named. Each change's Before is what its path should

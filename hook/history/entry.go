@@ -95,7 +95,8 @@ func (e *Entry) holds(other *Entry) bool { return other == e || other.Parent == 
 func (e *Entry) Changes() (own, unsure []Change) {
 	e.visitMoments(func(c Change) {
 		isSuspect := func(s *span) bool {
-			return e.holds(s.entry) || e.Kind == event.Turn && s.entry.Background && s.entry.Session == e.Session
+			isEarlierJob := e.Kind == event.Turn && s.entry.Background && s.entry.Session == e.Session
+			return e.holds(s.entry) || isEarlierJob
 		}
 		if e.holds(c.Owner) {
 			own = append(own, c)
@@ -216,12 +217,14 @@ func (e *Entry) TakenBackBy() *Entry {
 		if later.Time < e.Time {
 			break
 		}
-		if later.Kind != event.Rewind && later.Kind != event.Redo || later.Ended == 0 || later.Failed || later == e {
+		takesBack := later.Kind == event.Rewind || later.Kind == event.Redo
+		if !takesBack || later.Ended == 0 || later.Failed || later == e {
 			continue
 		}
 		targetTime := later.Begin().TargetTime
 		isPassed := targetTime != 0 && targetTime <= e.Time && e.Kind == event.Turn && later.Workspace == e.Workspace
-		if (later.Target == e.ID && targetTime == 0 || isPassed) && later.TakenBackBy() == nil {
+		isTarget := later.Target == e.ID && targetTime == 0
+		if (isTarget || isPassed) && later.TakenBackBy() == nil {
 			return later
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/twmb/murmur3"
@@ -28,88 +27,6 @@ const (
 	longestCall   = int64(record.LongestCall)
 	never         = math.MaxInt
 )
-
-// span is an entry's points in one timeline. Its numbers are places among the line's points.
-type span struct {
-	line  *line
-	entry *Entry
-	// A call may have two points at its beginning: the hook's own, and the one that looked at everything.
-	begins []int
-	end    int
-	// next is the conversation's next event, which stands for an end that never came.
-	next int
-	// last is the last point that can show what it did.
-	last int
-}
-
-func (s *span) first() *timeline.Point { return s.line.points[s.begins[0]] }
-
-func (s *span) begin() int { return s.begins[len(s.begins)-1] }
-
-func (s *span) began() int64 { return s.line.points[s.begin()].Time }
-
-// claims reports whether the call names a path, or a path in a folder that has come or gone.
-func (s *span) claims(c *timeline.Change, bounds bool) bool {
-	isFolder := c.Before.Kind == disk.Folder || c.After.Kind == disk.Folder
-	for _, place := range s.begins {
-		if point := s.line.points[place]; point.Bounded == bounds {
-			if hasClaimOn(point.Claims, c.Path) || isFolder && c.Before.Kind != c.After.Kind && hasClaimIn(point.Claims, c.Path) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// hasClaimOn looks among sorted claims for a path, and for the folders above it.
-func hasClaimOn(claims []string, path string) bool {
-	for len(claims) > 0 {
-		if _, found := slices.BinarySearch(claims, path); found || path == "" {
-			return found
-		}
-		path = path[:max(strings.LastIndexByte(path, '/'), 0)]
-	}
-	return false
-}
-
-func hasClaimIn(claims []string, folder string) bool {
-	next, _ := slices.BinarySearch(claims, folder+"/")
-	return next < len(claims) && timeline.Within(claims[next], folder) || folder == "" && len(claims) > 0
-}
-
-// findSpans pairs beginnings with ends, and notes for each point with changes who may have made them.
-func (l *line) findSpans() {
-	var spans []*span
-	open, waiting := map[string]*span{}, map[string][]*span{}
-	for i, point := range l.points {
-		s := open[point.ID]
-		switch {
-		case point.Kind == event.Between && !point.Imported:
-		case point.Ends && s != nil:
-			s.end = i
-			s.entry.noteEnd(point)
-		case point.Ends:
-		case s != nil && s.end == never && point.Kind == event.Call:
-			s.begins = append(s.begins, i)
-		default:
-			s = &span{line: l, entry: l.view.entryOf(l, point), begins: []int{i}, end: never, next: never}
-			s.entry.spans = append(s.entry.spans, s)
-			open[point.ID], spans = s, append(spans, s)
-		}
-		if point.Kind == event.Turn || point.Kind == event.Call && !point.Ends {
-			waiting[point.Session] = slices.DeleteFunc(waiting[point.Session], func(earlier *span) bool {
-				if earlier != s {
-					earlier.next = i
-				}
-				return true
-			})
-			if point.Kind == event.Call {
-				waiting[point.Session] = append(waiting[point.Session], s)
-			}
-		}
-	}
-	l.findMoments(spans)
-}
 
 // moment is a point with changes, and who was at work since the one before.
 type moment struct {
@@ -211,7 +128,8 @@ const (
 // at says whether the call ran at the time of a change that a point shows. changed is 0 where that time is not known.
 func (s *span) at(place int, changed int64, isStale bool) verdict {
 	points := s.line.points
-	isStale = isStale || s.entry.Unread && points[s.begin()].Walked == 0 && !s.first().Bounded
+	beganUnseen := s.entry.Unread && points[s.begin()].Walked == 0 && !s.first().Bounded
+	isStale = isStale || beganUnseen
 	switch {
 	case place <= s.begin(), isStale && changed != 0 && changed < s.began()-int64(disk.ClockTick):
 		return notRunning
@@ -231,7 +149,8 @@ func (s *span) at(place int, changed int64, isStale bool) verdict {
 	if !s.entry.Unread && !s.entry.Kind.GoesBack() {
 		limit = s.began() + formatterWithin
 	}
-	if changed == 0 && points[place].Time > s.began()+longestCall && points[place-1].Time > s.began() || changed > limit {
+	isSeenLate := points[place].Time > s.began()+longestCall && points[place-1].Time > s.began()
+	if changed == 0 && isSeenLate || changed > limit {
 		return mayHaveRun
 	}
 	return running
@@ -315,49 +234,4 @@ func (m *moment) ownEntries() (entries []*Entry) {
 		}
 	}
 	return entries
-}
-
-// Change is a path that differs between two points, and whose doing that is.
-type Change struct {
-	timeline.Change
-	// Time is that of the point which shows it.
-	Time  int64
-	Owner *Entry
-	Line  *timeline.Timeline
-
-	suspects []*span
-}
-
-// visit passes over git's ordinary work in its own folder, unless the view is of that folder.
-func (m *moment) visit(do func(Change)) {
-	if m.few != nil {
-		for _, c := range m.few {
-			do(c)
-		}
-		return
-	}
-	point, l := m.point(), m.line
-	_, _, isAboutGit := record.SplitAtGit(l.within)
-	isFew := len(point.FewChanges()) > 0
-	l.Changes(point, l.within, func(found timeline.Change) {
-		if !isAboutGit && !point.Imported && !m.isGoingBack() && !record.Counts(found, m.broken) {
-			return
-		}
-		c := Change{Change: found, Time: point.Time, Line: l.Timeline}
-		c.Owner, c.suspects = m.ownerOf(&found)
-		c.Path = l.Abs(found.Path)
-		if isFew {
-			m.few = append(m.few, c)
-		}
-		do(c)
-	})
-}
-
-func (m *moment) isGoingBack() bool {
-	return slices.ContainsFunc(m.active, func(s *span) bool { return s.entry.Kind.GoesBack() })
-}
-
-func (m *moment) changes() (all []Change) {
-	m.visit(func(c Change) { all = append(all, c) })
-	return all
 }

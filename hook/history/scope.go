@@ -28,7 +28,8 @@ func ProjectHere(r *record.Recorder) *Project {
 	isRepository := disk.KindAt(r.Root+"/.git") != disk.Absent
 	for _, line := range r.Around(r.Cwd, "") {
 		// A workspace such as the home folder does not stand for the repositories in it.
-		isOuter := !r.Within(line.Root, r.Root) && isRepository && (!r.HoldsFiles(line.Root) || r.WorktreeAround(r.Cwd, line.Root) != "")
+		isAbove := isRepository && !r.Within(line.Root, r.Root)
+		isOuter := isAbove && (!r.HoldsFiles(line.Root) || r.WorktreeAround(r.Cwd, line.Root) != "")
 		if !isOuter && (r.HoldsFiles(line.Root) || line.Root == r.Cwd) {
 			p.Own, p.Top = line, line.Root
 			break
@@ -91,7 +92,9 @@ func (p *Project) Has(e *Entry) bool {
 	// In a project's place there may once have been another, whose entries have its folder as theirs.
 	isElsewhere := slices.ContainsFunc(e.spans, func(s *span) bool { return !s.line.IsOutside() && p.HoldsFiles(s.line.Root) }) ||
 		len(e.Begin().Others) > 0 && e.Kind != event.Call && !e.Kind.GoesBack()
-	if e.Kind.GoesBack() && e.Cwd == p.Cwd && p.Own == nil || !isElsewhere && len(e.Begin().Others) == 0 && p.Within(e.Cwd, p.Top) {
+	wentBackHere := e.Kind.GoesBack() && e.Cwd == p.Cwd && p.Own == nil
+	ranOnlyHere := !isElsewhere && len(e.Begin().Others) == 0 && p.Within(e.Cwd, p.Top)
+	if wentBackHere || ranOnlyHere {
 		return true
 	}
 	return slices.ContainsFunc(e.spans, func(s *span) bool {
@@ -119,7 +122,8 @@ func LinesOf(r *record.Recorder, file string, looks bool) (lines []*timeline.Tim
 	outside := r.Outside()
 	relative, _ := outside.Rel(file)
 	known := outside.Find(outside.Last().Root, relative)
-	if isKnown := known.IsKnown() && known.Gap != timeline.Elsewhere && known.Gap != timeline.Uncovered; isKnown || !isHeld {
+	isKnown := known.IsKnown() && known.Gap != timeline.Elsewhere && known.Gap != timeline.Uncovered
+	if isKnown || !isHeld {
 		lines = append(lines, outside)
 	}
 	for _, line := range lines {
@@ -132,7 +136,8 @@ func LinesOf(r *record.Recorder, file string, looks bool) (lines []*timeline.Tim
 
 func lookAt(r *record.Recorder, line *timeline.Timeline, file string) error {
 	relative, isInside := line.Rel(file)
-	if !isInside && !r.Within(line.Root, file) || !line.IsOutside() && !r.HoldsFiles(line.Root) {
+	isRelated, hasFiles := isInside || r.Within(line.Root, file), line.IsOutside() || r.HoldsFiles(line.Root)
+	if !isRelated || !hasFiles {
 		return nil
 	}
 	if !isInside {

@@ -49,10 +49,11 @@ func (v *View) StateAt(at Moment, file string) State {
 			continue
 		}
 		state := l.stateAt(at, relative)
+		isNearer := !best.Node.IsKnown() || best.IsLater && !state.IsLater
 		switch {
 		case state.Node.IsKnown() && !state.IsLater && state.Node.Seen == 0 && state.Node.Gap != timeline.Elsewhere:
 			return state
-		case state.Node.IsKnown() && (!best.Node.IsKnown() || best.IsLater && !state.IsLater), best.Line == nil:
+		case state.Node.IsKnown() && isNearer, best.Line == nil:
 			best = state
 		}
 	}

@@ -118,7 +118,8 @@ func (v *View) entryOf(l *line, point *timeline.Point) *Entry {
 		e = &Entry{Event: &point.Event, view: v}
 		v.byID[point.ID], v.entries = e, append(v.entries, e)
 	}
-	if e.Workspace == "" || !l.IsOutside() && !point.Bounded && v.Within(e.Cwd, l.Root) && !v.Within(e.Cwd, e.Workspace) {
+	ranHere := !l.IsOutside() && !point.Bounded && v.Within(e.Cwd, l.Root)
+	if e.Workspace == "" || ranHere && !v.Within(e.Cwd, e.Workspace) {
 		e.Workspace = l.Root
 	}
 	return e

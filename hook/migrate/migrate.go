@@ -148,7 +148,8 @@ func (m *migration) insert(imported *imports) error {
 		isPresent[keyOf(point)] = true
 	}
 	missing := slices.DeleteFunc(append(imported.points, last), func(point *timeline.Point) bool { return isPresent[keyOf(point)] })
-	if len(missing) == 0 || len(present) > 0 && len(missing) == 1 && missing[0] == last && !last.Root.IsKnown() {
+	lacksOnlyTheBlank := len(missing) == 1 && missing[0] == last && !last.Root.IsKnown()
+	if len(missing) == 0 || len(present) > 0 && lacksOnlyTheBlank {
 		return nil
 	}
 	return imported.line.Rewrite(append(missing, present...))

@@ -138,7 +138,8 @@ func (d *draft) isEcho(p *timeline.Point, note *intake.Note, s *share) bool {
 	hasEnded := slices.ContainsFunc(d.points, func(other *timeline.Point) bool { return other.ID == p.ID && other.Ends })
 	saved, _ := d.line.Saved(p)
 	isSame := slices.EqualFunc(saved, s.items, func(a, b timeline.Item) bool { return a.Path == b.Path && a.Node.Stat == b.Node.Stat })
-	return p.ID == note.ID || isSame && !hasEnded && p.Text == note.Text && note.Time-p.Time < int64(echoWithin)
+	isSecondFiring := isSame && !hasEnded && p.Text == note.Text && note.Time-p.Time < int64(echoWithin)
+	return p.ID == note.ID || isSecondFiring
 }
 
 // edits looks again, in the last tree, at the paths that the hook has saved.

@@ -74,7 +74,10 @@ func withCompanions(line *timeline.Timeline, paths []string) []string {
 		database := steady.DatabaseOf(path)
 		for _, suffix := range append([]string{""}, steady.Companions[:]...) {
 			other := database + suffix
-			if other != path && path != "" && (line.Find(last, other).Kind == disk.File || disk.KindAt(line.Abs(other)) == disk.File) {
+			if other == path || path == "" {
+				continue
+			}
+			if line.Find(last, other).Kind == disk.File || disk.KindAt(line.Abs(other)) == disk.File {
 				all = append(all, other)
 			}
 		}
@@ -124,10 +127,12 @@ func (r *Recorder) Again(line *timeline.Timeline, point *timeline.Point, path st
 	var paths []string
 	known := line.Find(line.Last().Root, path)
 	line.Walk(path, &known, func(path string, node *timeline.Node) bool {
-		if node.Gap == timeline.Held || node.Kind == disk.Folder && node.Content.Size > 0 && disk.KindAt(line.Abs(path)) != disk.Folder {
+		isFolder := disk.KindAt(line.Abs(path)) == disk.Folder
+		isLostFolder := node.Kind == disk.Folder && node.Content.Size > 0 && !isFolder
+		if node.Gap == timeline.Held || isLostFolder {
 			paths = append(paths, path)
 		}
-		return disk.KindAt(line.Abs(path)) == disk.Folder
+		return isFolder
 	})
 	return r.Exactly(line, point, withCompanions(line, paths))
 }

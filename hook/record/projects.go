@@ -86,7 +86,10 @@ func (r *Recorder) identify(at Arrival, projects []timeline.Project) (_ *timelin
 }
 
 func (r *Recorder) wasMoved(p timeline.Project, at Arrival) bool {
-	if p.Folder != at.Folder || p.Folder.Inode == 0 || p.Root != at.Root && disk.IdentityOf(p.Root) == p.Folder {
+	if p.Folder != at.Folder || p.Folder.Inode == 0 {
+		return false
+	}
+	if isAlias := p.Root != at.Root && disk.IdentityOf(p.Root) == p.Folder; isAlias {
 		return false
 	}
 	// A folder that was emptied for a stranger keeps its number, and so may one on a volume that uses numbers again.
@@ -118,7 +121,8 @@ func soon() time.Time { return time.Now().Add(time.Second) }
 func mayBeAgentsDoing(last *timeline.Point, session string) bool {
 	isInTurn := session != "" && last.Session == session && (last.Kind == event.Call || !last.Ends)
 	isUnderWay := !last.Ends && (last.Kind == event.Call || last.Kind.GoesBack())
-	return isInTurn || isUnderWay && time.Since(time.Unix(0, last.Time)) < LongestCall && last.Walked != 0
+	isRecent := time.Since(time.Unix(0, last.Time)) < LongestCall
+	return isInTurn || isUnderWay && isRecent && last.Walked != 0
 }
 
 // resembles reports whether some file near the top is there with the size and the very time that it had.

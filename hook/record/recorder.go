@@ -98,7 +98,8 @@ func (s *Setting) WorktreeAround(path, workspace string) (top string) {
 	}
 	theirs, isSound := git.FoldersOf(s.cached, top)
 	ours, _ := git.FoldersOf(s.cached, workspace)
-	if isSound && (theirs.Common == ours.Common || theirs.IsLinked() && s.Within(top, workspace)) && s.HoldsFiles(top) {
+	isNested := theirs.IsLinked() && s.Within(top, workspace)
+	if isSound && (theirs.Common == ours.Common || isNested) && s.HoldsFiles(top) {
 		return top
 	}
 	return ""

@@ -50,7 +50,9 @@ func IsDue(r *record.Recorder) bool {
 	}
 	size, capacity, since := r.Store.Size(), r.Store.Capacity(), time.Since(time.Unix(0, before.time)).Abs()
 	hasGrown := size > before.bytes+capacity/32
-	return size > capacity && (hasGrown || before.bytes <= capacity) || r.Store.Room().Bytes() < 0 && (hasGrown || since > time.Minute) || since > day
+	isTooLarge := size > capacity && (hasGrown || before.bytes <= capacity)
+	isDiskFull := r.Store.Room().Bytes() < 0 && (hasGrown || since > time.Minute)
+	return isTooLarge || isDiskFull || since > day
 }
 
 // Collect drops what has expired, and what is worth least until the rest fits. It waits until the deadline for others to let

@@ -18,7 +18,11 @@ func (t *taking) explain(own []history.Change) {
 		return
 	}
 	isCutShort := func(call *history.Entry) bool { return call.Unread && call.Ended == 0 }
-	if e.Ended == 0 && (isCutShort(e) || len(e.Calls) > 0 && isCutShort(e.Calls[len(e.Calls)-1])) {
+	last := e
+	if len(e.Calls) > 0 {
+		last = e.Calls[len(e.Calls)-1]
+	}
+	if e.Ended == 0 && isCutShort(last) {
 		t.Notes = append(t.Notes, "The "+string(e.Kind)+" was interrupted or has not ended, so this may include changes that came after it.")
 	}
 	for _, line := range e.Projects() {

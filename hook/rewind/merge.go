@@ -24,7 +24,8 @@ func (t *taking) merge(file string, current, now *timeline.Node, run timeline.Ch
 	nodes := [...]*timeline.Node{run.After, run.Before, current}
 	var texts [len(nodes)]string
 	for i, node := range nodes {
-		if !t.mayMerge || node.Kind != disk.File || node.Size > largestMerged || node != now && node.Gap != timeline.Held {
+		canBeRead := node == now || node.Gap == timeline.Held
+		if !t.mayMerge || node.Kind != disk.File || node.Size > largestMerged || !canBeRead {
 			return nil, apply.ChangedSince
 		}
 		var data []byte
@@ -58,7 +59,10 @@ func mergeTexts(base, ours, theirs string) (merged string, isClean bool) {
 		// An insertion at the edge of another's hunk has no certain order, and may be the very lines that that hunk holds.
 		isDoubtful := func(their udiff.Edit) bool {
 			touches := our.Start <= their.End && their.Start <= our.End && our != their
-			return touches && (our.Start == our.End && strings.Contains(their.New, our.New) || our.Start == their.Start && our.End != their.End && their.Start != their.End && our.Start != our.End)
+			mayBeRepeated := our.Start == our.End && strings.Contains(their.New, our.New)
+			bothReplace := our.Start != our.End && their.Start != their.End
+			partWays := bothReplace && our.Start == their.Start && our.End != their.End
+			return touches && (mayBeRepeated || partWays)
 		}
 		if slices.ContainsFunc(theirEdits, isDoubtful) {
 			return "", false

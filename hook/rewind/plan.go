@@ -90,7 +90,8 @@ func (p *Plan) settle(mayReturn bool) {
 	for i := range p.Steps {
 		s := &p.Steps[i]
 		isOnlyMode := s.Want.Kind == disk.Folder && s.Now.Kind == disk.Folder
-		if !s.Action.Acts() || isOnlyMode || mayReturn && s.Action == apply.Restore || !p.mayBeGuarded(s.Path) {
+		returns := mayReturn && s.Action == apply.Restore
+		if !s.Action.Acts() || isOnlyMode || returns || !p.mayBeGuarded(s.Path) {
 			continue
 		}
 		if refusal := guard(s.Path); refusal != nil {
@@ -113,14 +114,16 @@ func (p *Plan) mayBeGuarded(file string) bool {
 	}
 	inside := file[min(len(p.Root), len(file)):]
 	_, _, isInGit := record.SplitAtGit(inside)
-	return !isInGit && (strings.Contains(inside, "/.") || strings.Count(inside, "/") <= 1) || p.Places.InGuard(file)
+	isHiddenOrAtTop := strings.Contains(inside, "/.") || strings.Count(inside, "/") <= 1
+	return !isInGit && isHiddenOrAtTop || p.Places.InGuard(file)
 }
 
 // isStillThere makes sure that no stranger has taken a project's place, and reads where the project lies now.
 func isStillThere(r *record.Recorder, line *timeline.Timeline) error {
 	at := event.WorkspaceAt(line.Root)
 	now, _ := r.ProjectAt(record.Arrival{Workspace: at})
-	if at.Folder == (disk.Identity{}) && !line.Displaced || now != nil && now.ID == line.ID {
+	isGone := at.Folder == (disk.Identity{}) && !line.Displaced
+	if isGone || now != nil && now.ID == line.ID {
 		return nil
 	}
 	return fmt.Errorf("another project is at %s now; run this in the project's own folder, or get its files with `rmguard restore ID --to FOLDER`",

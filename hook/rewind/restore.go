@@ -159,8 +159,8 @@ func (p *Plan) wantAt(view *history.View, at history.At, relocate func(string) s
 // wantCompanions adds the other files of a database, as they were at the same moment.
 func (p *Plan) wantCompanions(file string, moment history.Moment, relocate func(string) string) {
 	database := steady.DatabaseOf(file)
-	isDatabase := database != file && apply.IsDatabase(database) || p.isWantedDatabase(cmp.Or(relocate(file), file)) || apply.IsDatabase(file)
-	if !isDatabase && database == file {
+	isCompanion := database != file
+	if !isCompanion && !p.isWantedDatabase(cmp.Or(relocate(file), file)) && !apply.IsDatabase(file) {
 		return
 	}
 	for _, suffix := range append([]string{""}, steady.Companions[:]...) {

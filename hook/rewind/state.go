@@ -84,7 +84,8 @@ func (p *Plan) wantState(state *history.State, to string, removesAdded bool) (re
 			return true
 		}
 		p.Want(place, current, node)
-		isPartial := node.Kind == disk.Folder && node.Gap != timeline.Held && !node.Gap.IsSilent() && (node.Content.Size > 0 || current.Kind == disk.Folder)
+		hasGap := node.Kind == disk.Folder && node.Gap != timeline.Held && !node.Gap.IsSilent()
+		isPartial := hasGap && (node.Content.Size > 0 || current.Kind == disk.Folder)
 		if isPartial && (node.Gap != timeline.Uncovered || file == state.Path) {
 			p.doubt(file, "only part of it is known: "+node.Gap.Why())
 		}
@@ -117,7 +118,8 @@ func (p *Plan) handleAdded(line *timeline.Timeline, since func(func(timeline.Cha
 		c.Path = line.Abs(c.Path)
 		// A part of one repository in another would break it, and so would a later log beside a database.
 		_, _, isInGit := record.SplitAtGit(c.Path)
-		if removes || isInGit && !strings.HasSuffix(c.Path, "/.git") && p.replacesRepository(c.Path, broken, line) || p.isCompanionOfWanted(c.Path) {
+		isInRestored := !removes && isInGit && !strings.HasSuffix(c.Path, "/.git") && p.replacesRepository(c.Path, broken, line)
+		if removes || isInRestored || p.isCompanionOfWanted(c.Path) {
 			p.Want(c.Path, p.Now(c.Path, c.After), timeline.Nothing)
 		} else {
 			added = append(added, history.Change{Change: c})

@@ -83,7 +83,7 @@ func lossOf(e *history.Entry, items []history.Item, undo *history.Entry) Loss {
 			if item.Node.IsHeldFile() && !view.Store.Has(item.Node.Content) {
 				loss.Problem = native(item.Path) + ": " + store.ErrGone.Error()
 			}
-		case looksLike(&now, &item.Node):
+		case now.LooksLike(&item.Node.Stat):
 		case item.Fate == event.Deleted:
 			isRemade = isRemade || wasMadeAgain(item, &now, e.Time)
 		default:
@@ -111,10 +111,6 @@ func lossOf(e *history.Entry, items []history.Item, undo *history.Entry) Loss {
 		loss.State = Present
 	}
 	return loss
-}
-
-func looksLike(now *disk.Stat, saved *timeline.Node) bool {
-	return now.Kind == saved.Kind && now.Target == saved.Target && (now.Kind != disk.File || now.Size == saved.Size && now.Modified == saved.Modified)
 }
 
 // wasMadeAgain tells a file that was deleted and made again from one that was only edited.

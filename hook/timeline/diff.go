@@ -84,7 +84,8 @@ func firstName(a, b []Node) string {
 // isNews leaves out what is regenerable or holds nothing, unless it takes the place of something that is not.
 func isNews(before, after *Node) bool {
 	matters := func(n *Node) bool { return n.Kind != disk.Absent && n.Kind != disk.Special && !n.Gap.IsSilent() }
-	isOnlyLeftOut := before.Kind == after.Kind && (before.Modified == 0 || after.Modified == 0) && before.Kind == disk.File
+	areFiles := before.Kind == disk.File && after.Kind == disk.File
+	isOnlyLeftOut := areFiles && (before.Modified == 0 || after.Modified == 0)
 	isOnlyMoved := before.Kind == disk.InCloud && after.Kind != disk.Absent || after.Kind == disk.InCloud
 	return (matters(before) || matters(after)) && !before.Same(after) && !isOnlyLeftOut && !isOnlyMoved
 }

@@ -93,6 +93,11 @@ func (n *Node) IsKnown() bool { return n.Kind != disk.Absent || n.Gap == Held }
 // IsAbsent reports whether nothing was there, for certain.
 func (n *Node) IsAbsent() bool { return n.Kind == disk.Absent && n.Gap == Held }
 
+// IsUnlistedFolder reports whether it is a folder of whose names nothing is known.
+func (n *Node) IsUnlistedFolder() bool {
+	return n.Kind == disk.Folder && n.Gap != Held && n.Content.Size == 0
+}
+
 // IsHeldFile reports whether it is a file whose bytes were stored.
 func (n *Node) IsHeldFile() bool { return n.Kind == disk.File && n.Gap == Held }
 

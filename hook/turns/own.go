@@ -41,7 +41,7 @@ func ownWorkIn(r *record.Recorder, line *timeline.Timeline, session string) (own
 	files = slices.DeleteFunc(files[:min(len(files), maxOwnFiles)], func(file string) bool { // the look may not have got there
 		now, _ := disk.Look(file)
 		last := runs[file][len(runs[file])-1]
-		return now.Kind != last.Kind || now.Kind == disk.File && (now.Size != last.Size || now.Modified != last.Modified)
+		return !now.LooksLike(&last.Stat)
 	})
 	for top, files := range byRepository(r, files) {
 		if top == "" {
