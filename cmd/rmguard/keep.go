@@ -29,8 +29,12 @@ Example:
 
 func (c keepCommand) Run(a *app) error {
 	for _, typed := range c.Paths {
-		if typed != "" && disk.KindAt(absolutePath(typed)) == disk.Absent {
-			return fmt.Errorf("there is nothing at %s", absolutePath(typed))
+		s, place := here(), absolutePath(typed)
+		if disk.KindAt(place) == disk.Absent {
+			return fmt.Errorf("there is nothing at %s", place)
+		}
+		if real := s.Places.Real(s.Machine.OS().Clean(place)); typed != "" && s.Places.Holds(real, s.Places.Home()) {
+			return fmt.Errorf("%s is too much to keep whole; name the folders in it that matter", place)
 		}
 	}
 	if err := (configSetCommand{Key: "keep", Values: c.Paths, Add: true}).Run(a); err != nil {

@@ -49,7 +49,9 @@ func coverageOf(r *record.Recorder) Coverage {
 			}
 			sorts[sort].Files, sorts[sort].Bytes = sorts[sort].Files+1, sorts[sort].Bytes+node.Size
 		case node.Gap == timeline.Uncovered && node.Kind == disk.Folder && path.Dir(file) == r.Places.Home() && !strings.HasPrefix(node.Name, "."):
-			uncovered = append(uncovered, missing)
+			if !slices.ContainsFunc(r.Projects(), func(p timeline.Project) bool { return p.Root == file }) {
+				uncovered = append(uncovered, missing)
+			}
 		case node.Kind != disk.Absent && !node.Gap.IsSilent() && node.Gap >= timeline.TooLarge:
 			unfit = append(unfit, missing)
 		}

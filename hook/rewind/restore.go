@@ -143,7 +143,11 @@ func (p *Plan) wantAt(view *history.View, at history.At, relocate func(string) s
 	p.Entry, p.Time = moment.Entry, moment.Time
 	state := view.StateAt(moment, view.Path)
 	native := p.Machine.OS().Native(view.Path)
+	hasProjects := (state.Line == nil || state.Line.IsOutside()) && p.wantProjectsIn(view, moment, relocate)
 	switch {
+	case hasProjects && (!state.Node.IsKnown() || state.IsLater):
+		p.doubt(view.Path, "only the projects in it are known")
+		return nil
 	case state.Node.IsAbsent():
 		return fmt.Errorf("%s %w", native, ErrDidNotExist)
 	case !state.Node.IsKnown() || state.Node.Gap.IsSilent() && state.Node.Content.Size == 0:
@@ -154,6 +158,20 @@ func (p *Plan) wantAt(view *history.View, at history.At, relocate func(string) s
 	p.wantState(&state, relocate(view.Path), false)
 	p.wantCompanions(view.Path, moment, relocate)
 	return nil
+}
+
+// wantProjectsIn asks for the projects that lie in a folder outside all, and reports whether there were any at the moment.
+func (p *Plan) wantProjectsIn(view *history.View, moment history.Moment, relocate func(string) string) (found bool) {
+	for _, line := range view.Timelines() {
+		if !p.Within(line.Root, view.Path) || !p.HoldsFiles(line.Root) {
+			continue
+		}
+		if state := view.StateAt(moment, line.Root); state.Node.Kind == disk.Folder && !state.IsLater {
+			p.wantState(&state, relocate(line.Root), false)
+			found = true
+		}
+	}
+	return found
 }
 
 // wantCompanions adds the other files of a database, as they were at the same moment.

@@ -86,7 +86,8 @@ func (p *Plan) wantState(state *history.State, to string, removesAdded bool) (re
 		p.Want(place, current, node)
 		hasGap := node.Kind == disk.Folder && node.Gap != timeline.Held && !node.Gap.IsSilent()
 		isPartial := hasGap && (node.Content.Size > 0 || current.Kind == disk.Folder)
-		if isPartial && (node.Gap != timeline.Uncovered || file == state.Path) {
+		isSkipped := node.Gap == timeline.Uncovered && file != state.Path && !line.IsOutside()
+		if isPartial && !isSkipped {
 			p.doubt(file, "only part of it is known: "+node.Gap.Why())
 		}
 		if node.Seen != 0 && staleSince != node.Seen && !node.Gap.IsSilent() && !isAsItWas(current, node) {

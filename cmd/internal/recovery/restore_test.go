@@ -104,6 +104,19 @@ func TestWhatIsShreddedIsNotCopiedForThat(t *testing.T) {
 	w.exits(1, "restore", "../papers/secret")
 }
 
+func TestAFolderAboveProjectsGivesThemAndSaysWhatElseItLacks(t *testing.T) {
+	w := parallel(t)
+	app := w.in("../code/app")
+	app.put("a", "../loose")
+	app.run("checkpoint", "then")
+	for _, folder := range []string{"..", "../.."} {
+		app.write("a", "changed")
+		app.wantIn(app.exits(1, "restore", folder, "--at", "then", "--yes"), "may not be exactly")
+		app.wantFile("a", onlyCopy("a"))
+	}
+	w.exits(2, "keep", "~")
+}
+
 func TestSeveralPathsAndADryRun(t *testing.T) {
 	w := parallel(t)
 	w.put("a", "dir/b", "c")
