@@ -1,0 +1,9 @@
+package disk
+
+import (
+	"testing"
+
+	"rmguard/testdata/testkit"
+)
+
+func TestUnderWine(t *testing.T) { testkit.Wine{}.RunTests(t, "rmguard/hook/disk", "OpenForWriting") }
