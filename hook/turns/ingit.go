@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/hook/disk"
 	"rmguard/hook/history"
 	"rmguard/hook/record"
 	"rmguard/hook/store"
@@ -121,4 +122,39 @@ func notInGit(r *record.Recorder, changes []history.Change, earlierHead timeline
 		}
 	}
 	return slices.DeleteFunc(changes, func(c history.Change) bool { return isInGit[c.Path] })
+}
+
+// notInWorktrees drops the files that went with a linked worktree and that the workspace's repository has at the tip of a
+// branch, under the same path. all are the changes among which the worktree's .git file went.
+func notInWorktrees(r *record.Recorder, lost, all []history.Change) []history.Change {
+	for _, link := range all {
+		isGone := path.Base(link.Path) == ".git" && link.Before.Kind == disk.File && link.After.Kind == disk.Absent
+		if !isGone || len(lost) == 0 || r.Root == "" {
+			continue
+		}
+		top := path.Dir(link.Path)
+		var files []string
+		for _, c := range lost {
+			if r.Within(c.Path, top) && len(files) < maxAsked {
+				files = append(files, r.Root+c.Path[len(top):])
+			}
+		}
+		const latest = "--sort=-committerdate"
+		answer, _ := r.Ask(r.Root, time.Now().Add(gitPatience), "", "for-each-ref", latest, "--count=8", "--format=%(objectname)", "refs/heads")
+		ids := blobsAt(r, r.Root, files, append(strings.Fields(answer.Stdout), "HEAD"))
+		holdsAll := len(ids) > 0
+		lost = slices.DeleteFunc(lost, func(c history.Change) bool {
+			if !r.Within(c.Path, top) {
+				return false
+			}
+			if len(ids) == 0 { // the first speak for the rest
+				return holdsAll
+			}
+			isHeld := isAmongBlobs(r, c.Before.Content, ids[0])
+			ids = ids[1:]
+			holdsAll = holdsAll && isHeld
+			return isHeld
+		})
+	}
+	return lost
 }

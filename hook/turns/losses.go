@@ -6,9 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"rmguard/hook/capture"
 	"rmguard/hook/disk"
-	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/outside"
 	"rmguard/hook/record"
@@ -47,13 +45,13 @@ func findLosses(view *history.View, changes []history.Change, earlierHead timeli
 		gitDir, inside, isInGit := record.SplitAtGit(c.Path)
 		switch {
 		case isInGit:
-			isHistory := before.Kind == disk.File && (inside == "HEAD" || strings.HasPrefix(inside, "objects/") || record.IsKeptRef(inside) || strings.HasSuffix(inside, "/HEAD") && strings.HasPrefix(inside, "modules/"))
-			if isHistory && !arrivals.has(before, after) && !slices.Contains(l.repositories, gitDir) {
+			if before.Kind == disk.File && isHistory(inside) && !arrivals.has(before, after) && !slices.Contains(l.repositories, gitDir) {
 				l.repositories = append(l.repositories, gitDir)
 			}
 		case before.Kind == disk.Folder && after.Kind != disk.Folder && before.Content.Size == 0 && before.Gap != timeline.Held && !before.Probable:
 			l.unsaved = append(l.unsaved, c.Path)
-		case before.Kind != disk.File || before.Size == 0 || before.Gap.IsSilent() || arrivals.has(before, after) || isOutput(view, &c):
+		case before.Kind != disk.File || before.Size == 0 || before.Gap.IsSilent():
+		case arrivals.has(before, after) || arrivals.hasRepacked(&c) || isOutput(view, &c):
 		case before.Gap != timeline.Held || before.Size > 1<<20 && !view.Store.Has(before.Content):
 			if history.IsLost(view.Recorder, &timeline.Node{Stat: before.Stat, Gap: timeline.NotSeen}, after) && !before.Probable {
 				l.unsaved = append(l.unsaved, c.Path)
@@ -66,7 +64,8 @@ func findLosses(view *history.View, changes []history.Change, earlierHead timeli
 		}
 	}
 	lost = slices.DeleteFunc(lost, func(c history.Change) bool { return view.IsChurn(&c) || !isLost[c.Path] && c.Line.IsOutside() })
-	for _, c := range withoutRestless(view, notInGit(view.Recorder, lost, earlierHead)) {
+	lost = notInWorktrees(view.Recorder, notInGit(view.Recorder, lost, earlierHead), changes)
+	for _, c := range withoutRestless(view, withoutBuilt(view.Recorder, lost)) {
 		switch {
 		case !isLost[c.Path]:
 			l.edited = append(l.edited, c)
@@ -79,18 +78,29 @@ func findLosses(view *history.View, changes []history.Change, earlierHead timeli
 	return l
 }
 
+// isHistory reports whether a repository lacks commits without a path in its .git.
+func isHistory(inside string) bool {
+	isSubmodules := strings.HasPrefix(inside, "modules/") && strings.HasSuffix(inside, "/HEAD")
+	return inside == "HEAD" || strings.HasPrefix(inside, "objects/") || record.IsKeptRef(inside) || isSubmodules
+}
+
 // arrivals knows a file again in another place, by its content or else by its size and time.
 type arrivals struct {
 	contents map[store.Ref]bool
 	stamps   map[[2]int64]bool
+	// unpacked holds the paths of the new files, without a compressor's ending.
+	unpacked map[string]bool
 }
 
 func arrivalsOf(changes []history.Change) arrivals {
-	a := arrivals{map[store.Ref]bool{}, map[[2]int64]bool{}}
+	a := arrivals{map[store.Ref]bool{}, map[[2]int64]bool{}, map[string]bool{}}
 	for _, c := range changes {
 		if c.After.Kind == disk.File {
 			a.stamps[[2]int64{c.After.Size, c.After.Modified}] = true
 			a.contents[c.After.Content] = c.After.IsHeldFile() && !c.Before.SameContent(c.After)
+		}
+		if c.After.Kind == disk.File && c.After.Size > 0 && c.Before.Kind == disk.Absent {
+			a.unpacked[unpackedName(c.Path)] = true
 		}
 	}
 	return a
@@ -100,37 +110,16 @@ func (a arrivals) has(before, after *timeline.Node) bool {
 	return before.IsHeldFile() && a.contents[before.Content] || after.Kind == disk.Absent && a.stamps[[2]int64{before.Size, before.Modified}]
 }
 
-// isOutput reports whether a file is what a build or a test run leaves. Large data in a build folder is not.
-func isOutput(view *history.View, c *history.Change) bool {
-	const largeData = 8 << 20
-	before := c.Before
-	if before.Probable {
-		return before.Size < largeData || before.Rewrites > 0
-	}
-	isRewritten := before.Rewrites >= 2 && c.After.Kind == disk.File && c.Owner.Unread && wasMadeByProgram(view, c, "")
-	start, _ := view.Store.Start(before.Content, 8)
-	return isReportName(path.Base(c.Path)) || isRewritten || capture.IsCompiled(start) || wasMadeByProgram(view, c, c.Owner.Text)
+// hasRepacked reports whether a file has only given way to its compressed form, or the other way round.
+func (a arrivals) hasRepacked(c *history.Change) bool {
+	return c.After.Kind == disk.Absent && a.unpacked[unpackedName(c.Path)]
 }
 
-func isReportName(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	switch path.Ext(name) {
-	case ".pid", ".lock", ".prof", ".pprof", ".test", ".map", ".lcov", ".profraw":
-		return true
+func unpackedName(file string) string {
+	if ending := path.Ext(file); slices.Contains([]string{".gz", ".bz2", ".xz", ".zst"}, ending) {
+		return strings.TrimSuffix(file, ending)
 	}
-	return stem == "coverage" || stem == "cover" || stem == "lcov" || stem == "junit" || stem == "nohup" || strings.HasPrefix(name, "TEST-") || name == ".last-run.json"
-}
-
-// wasMadeByProgram reports whether the version that a call has destroyed came from an earlier run of an unreadable command:
-// any, or the one with a text.
-func wasMadeByProgram(view *history.View, c *history.Change, text string) bool {
-	if !c.Owner.Unread {
-		return false
-	}
-	return slices.ContainsFunc(view.Events(), func(e *history.Entry) bool {
-		madeThen := e.Time-int64(disk.ClockTick) <= c.Before.Changed && c.Before.Changed <= e.Ended
-		return madeThen && e.Kind == event.Call && e.Unread && e != c.Owner && (text == "" || e.Text == text)
-	})
+	return file
 }
 
 // withoutRestless waits a moment before it blames a call for a change in some application's data, and leaves out the files
