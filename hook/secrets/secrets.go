@@ -4,10 +4,8 @@ package secrets
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"rmguard/hook/journal"
 	"rmguard/hook/outside"
 )
 
@@ -32,8 +30,7 @@ func OfPath(home *outside.Home, file string) Level {
 	switch {
 	case home.IsCredential(file):
 		return Withheld
-	case isEnvFile(name), name == ".npmrc", name == ".pypirc", strings.HasPrefix(name, "secrets."), strings.HasSuffix(name, ".tfvars"),
-		strings.HasSuffix(file, "/.git/config"):
+	case isAllSecret(name), isSettingsName(name), strings.HasSuffix(file, "/.git/config"):
 		return Masked
 	case home.SortOf(file) != outside.Never && path.Ext(name) != ".md":
 		return Masked
@@ -59,41 +56,18 @@ func hasPrivateKey(content string) bool {
 	return false
 }
 
-func isEnvFile(name string) bool {
+// isAllSecret names the files in which any value may be a secret.
+func isAllSecret(name string) bool {
 	isExample := strings.HasSuffix(name, ".example") || strings.HasSuffix(name, ".sample") || strings.HasSuffix(name, ".template")
-	return (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env")) && !isExample
+	isEnv := strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || name == ".dev.vars"
+	return (isEnv || name == ".secrets" || strings.HasPrefix(name, "secrets.")) && !isExample
 }
 
-const stars = "***"
-
-// Mask blanks what may be secret in a settings file: every value in a .env file, and elsewhere those with a telling name.
-func Mask(file, content string) string {
-	blanksAll := isEnvFile(path.Base(file)) || strings.HasPrefix(path.Base(file), "secrets.")
-	var masked strings.Builder
-	for line := range strings.Lines(content) {
-		text := strings.TrimRight(line, "\r\n")
-		masked.WriteString(maskLine(text, blanksAll))
-		masked.WriteString(line[len(text):])
+// isSettingsName names the files of a project that often hold a token among other things.
+func isSettingsName(name string) bool {
+	switch name {
+	case ".npmrc", ".yarnrc.yml", ".pypirc", ".mcp.json", "mcp.json", "settings.local.json", "local.settings.json", "local.properties":
+		return true
 	}
-	return masked.String()
-}
-
-func maskLine(line string, blanksAll bool) string {
-	for from := 0; ; {
-		cut := strings.IndexAny(line[from:], "=:")
-		if cut < 0 || strings.TrimSpace(line[from+cut+1:]) == "" {
-			return journal.Mask(line, 2*len(line)+len(stars))
-		}
-		name := line[from : from+cut]
-		from += cut + 1
-		if blanksAll || isSecretName(name) {
-			return journal.Mask(line[:from], 2*from+len(stars)) + stars
-		}
-	}
-}
-
-func isSecretName(name string) bool {
-	lower := strings.ToLower(name)
-	return slices.ContainsFunc([]string{"token", "secret", "passw", "passphrase", "credential", "auth", "apikey", "api_key", "api-key", "_key", "cookie"},
-		func(word string) bool { return strings.Contains(lower, word) && !strings.Contains(lower, "author") }) || strings.Contains(lower, "authorization")
+	return strings.HasSuffix(name, ".tfvars") || strings.Contains(name, ".tfstate")
 }
