@@ -82,7 +82,34 @@ func NewHome(m paths.Machine, known *places.Map, settings *config.Config) *Home 
 			h.add(m.OS().Clean(value), sort)
 		}
 	}
+	for _, folder := range [...]string{h.home, h.home + "/.config", h.home + "/.claude"} {
+		h.addLinksIn(folder)
+	}
 	return h
+}
+
+// addLinksIn gives what a link leads to the link's own sort, since many keep their dot files in a checkout.
+func (h *Home) addLinksIn(folder string) {
+	const most = 2000
+	entries, _ := h.m.List(folder, most)
+	for _, entry := range entries {
+		if entry.Kind != paths.Link || folder == h.home && !strings.HasPrefix(entry.Name, ".") {
+			continue
+		}
+		link := folder + "/" + entry.Name
+		sort := h.SortOf(link)
+		if sort == Never || isChurn(entry.Name, false) {
+			continue
+		}
+		target := h.places.Real(link)
+		kind := h.m.Lstat(target).Kind
+		if sort == DotFiles && kind != paths.File {
+			sort = AppData
+		}
+		if kind == paths.Absent || h.MayKeep(target, false) { // what has just been removed has to be seen gone
+			h.add(target, sort)
+		}
+	}
 }
 
 func (h *Home) add(root string, sort Sort) {
@@ -160,6 +187,24 @@ func (s *Survey) Add(place string, sort Sort) {
 			sort = DotFiles
 		}
 		s.Places = append(s.Places, capture.Place{Path: relative, Area: s.area(sort)})
+	}
+}
+
+// AddNamed adds a place that a call or a project names. Of a file it also adds those that differ only in their ending, which is
+// where a converter writes.
+func (s *Survey) AddNamed(place string) {
+	const most = 2000
+	s.Add(place, Named)
+	stem := strings.TrimSuffix(path.Base(place), path.Ext(place))
+	if stem == "" || s.m.Lstat(place).Kind != paths.File {
+		return
+	}
+	folder := s.m.OS().Parent(place)
+	entries, _ := s.m.List(folder, most)
+	for _, entry := range entries {
+		if entry.Kind == paths.File && strings.TrimSuffix(entry.Name, path.Ext(entry.Name)) == stem {
+			s.Add(s.m.OS().Join(folder, entry.Name), Named)
+		}
 	}
 }
 
@@ -273,7 +318,7 @@ func (s *Survey) gapOf(sort Sort, folder, name string, isFolder bool) timeline.G
 		return timeline.Uncovered
 	case sort == Listed || sort == Named || sort == ProjectsData:
 		return timeline.Held
-	case hasRow && rowSort == Never, isChurn(name, isFolder):
+	case hasRow && rowSort == Never, isChurn(name, isFolder), isFolder && s.isChromiumsState(file):
 		return timeline.Regenerable
 	case sort == AgentSettings && isAgentsRecord(name, isFolder) && !isAuthored(folder):
 		return timeline.Regenerable

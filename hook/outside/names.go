@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rmguard/shells/paths"
 )
 
 // isChurn names what programs write all day and nobody misses, wherever in the home it lies.
@@ -24,12 +26,25 @@ func isChurn(name string, isFolder bool) bool {
 
 func isChurnFolder(name string) bool {
 	switch name {
-	case "log", "logs", "tmp", "temp", ".tmp", "crashpad", "crash reports", "sentry", "telemetry", "site-packages", "extensions",
+	case "log", "logs", "tmp", "temp", ".tmp", "crashpad", "crash reports", "sentry", "telemetry", "site-packages",
 		"toolchains", "elpa", "plugged",
 		// The state of Chromium, and of the editors and other programs that are built on it.
-		"local storage", "session storage", "indexeddb", "service worker", "blob_storage", "webstorage", "network", "partitions",
-		"dictionaries", "shared dictionary", "globalstorage", "workspacestorage", "history", "backups":
+		"local storage", "session storage", "indexeddb", "service worker", "blob_storage", "webstorage", "shared dictionary",
+		"globalstorage", "workspacestorage":
 		return true
+	}
+	return false
+}
+
+// isChromiumsState is for the folders whose names other programs use for things of worth.
+func (h *Home) isChromiumsState(folder string) bool {
+	has := func(file string) bool { return h.m.Lstat(file).Kind != paths.Absent }
+	switch strings.ToLower(path.Base(folder)) {
+	case "network", "partitions", "dictionaries", "history", "backups", "extensions":
+		above := path.Dir(folder)
+		return has(folder+"/extensions.json") || slices.ContainsFunc([]string{above, path.Dir(above)}, func(top string) bool {
+			return has(top+"/Local State") || has(top+"/Local Storage")
+		})
 	}
 	return false
 }
@@ -52,7 +67,7 @@ func isAgentsRecord(name string, isFolder bool) bool {
 	switch name {
 	case "projects", "sessions", "archived_sessions", "session-env", "session-state", "history-session-state", "chats", "todos", "tasks",
 		"statsig", "shell-snapshots", "shell_snapshots", "file-history", "debug", "ide", "local", "downloads", "marketplaces", "repos",
-		"pkg", "bin", "worktrees", "checkpoints", "ai-tracking", ".system":
+		"history", "backups", "pkg", "bin", "worktrees", "checkpoints", "ai-tracking", ".system":
 		return true
 	}
 	return false

@@ -70,7 +70,10 @@ func Rows() []Row {
 
 		{AgentSettings, All, []string{".agents"}, ".agents/skills/release/SKILL.md"},
 
-		{AppData, All, []string{".config", ".local/share", ".local/bin", "bin", ".cargo/config.toml", ".oh-my-zsh/custom"}, ".config/nvim/init.lua"},
+		{AppData, All, []string{".config", ".local/share", ".local/state", ".local/bin", "bin"}, ".config/nvim/init.lua"},
+		// What people write themselves in a toolchain's folder.
+		{AppData, All, []string{".cargo/config.toml", ".oh-my-zsh/custom", ".bundle/config", ".gradle/init.gradle", ".gradle/init.d",
+			".docker/daemon.json", ".nuget/NuGet/NuGet.Config", ".stack/config.yaml", ".cabal/config", ".julia/config"}, ".bundle/config"},
 		{AppData, MacOS, []string{"Library/Application Support", "Library/LaunchAgents"}, "Library/Application Support/Ledger/books.db"},
 		{AppData, Windows, []string{"AppData/Roaming", "AppData/Local"}, "AppData/Roaming/Ledger/books.db"},
 
@@ -89,6 +92,8 @@ func Rows() []Row {
 			".local/share/zoxide", ".local/share/atuin", ".local/share/zed", ".config/dconf", ".config/pulse", ".config/configstore", ".dbus", ".gvfs",
 			".zsh_sessions", ".bash_sessions", ".viminfo", ".lesshst", ".wget-hsts", ".Xauthority", ".ICEauthority", ".xsession-errors", ".z",
 			".vscode", ".vscode-server", ".cursor-server", ".windsurf-server", ".claude.json.backup"}, ".local/share/recently-used.xbel"},
+		{Never, All, inFolder(".local/state", "rmguard", "nvim", "wireplumber", "claude", "opencode", "mise", "nix", "pnpm", "lesshst"),
+			".local/state/nvim/shada/main.shada"},
 		// Browsers and mail.
 		{Never, All, []string{".mozilla", ".thunderbird", ".librewolf", ".zen", ".config/mozilla", ".config/google-chrome", ".config/chromium",
 			".config/BraveSoftware", ".config/microsoft-edge", ".config/vivaldi", ".config/opera"}, ".mozilla/firefox/a.default/places.sqlite"},
