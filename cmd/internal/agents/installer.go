@@ -44,6 +44,9 @@ func Open(h Host, options Options) (i *Installer, err error) {
 		i.Close()
 		return nil, err
 	}
+	if !options.DryRun {
+		_ = i.sealOldBackups() // or the next run does
+	}
 	return i, nil
 }
 

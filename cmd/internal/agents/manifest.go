@@ -36,6 +36,7 @@ type trackedFile struct {
 	Folder string `json:"folder"`           // the agent's settings folder at the time
 	Shared bool   `json:"shared,omitempty"` // it is a project's, and stays when the user's own entries go
 	Backup string `json:"backup,omitempty"` // a name in backups/; none if install made the file
+	Key    []byte `json:"key,omitempty"`    // of a sealed backup
 	// SHA256 is the file's hash while it differs from the backup by our changes alone.
 	SHA256      string   `json:"sha256,omitempty"`
 	MadeFolders []string `json:"made_folders,omitempty"` // deepest first

@@ -61,15 +61,11 @@ func (i *Installer) watch(a *Agent, folder, path string, change func() error) er
 	return i.track(a, folder, before, after.Text)
 }
 
-func (i *Installer) backupPath(name string) string {
-	return filepath.Join(i.host.Dir, "backups", filepath.Base(name))
-}
-
 // original is the file as it was before install, if that is still known.
 func (i *Installer) original(path string) (file settings.File, known bool) {
 	tracked, known := i.manifest.Files[path]
 	if tracked.Backup != "" {
-		file, _ = settings.Read(i.backupPath(tracked.Backup))
+		file = i.readBackup(tracked)
 		known = file.Exists
 	}
 	file.Path = path
@@ -82,7 +78,7 @@ func (i *Installer) track(a *Agent, folder string, before settings.File, after s
 		tracked = trackedFile{Agent: a.Name, Folder: folder, Shared: i.host.Project != "", MadeFolders: missingFolders(before.Path)}
 		if before.Exists {
 			tracked.Backup = a.Name + "-" + digest(before.Path)[:8] + "-" + filepath.Base(before.Path)
-			if err := settings.Write(i.backupPath(tracked.Backup), before.Text); err != nil {
+			if err := i.writeBackup(&tracked, before.Text); err != nil {
 				return err
 			}
 		}
@@ -131,6 +127,9 @@ func (i *Installer) forget(path string) error {
 		return nil
 	}
 	removeEmpty(tracked.MadeFolders)
+	if tracked.Key != nil { // without which it is of no use
+		_ = os.Remove(i.backupPath(tracked.Backup) + sealedEnding)
+	}
 	delete(i.manifest.Files, path)
 	return i.manifest.write(i.host.Dir)
 }
