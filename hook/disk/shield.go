@@ -10,6 +10,9 @@ import (
 // A shielded folder lets no name in it come or go, so that a program which removes the whole home leaves its files.
 // The files themselves can still be written. Nothing shields against root.
 
+// NoShields names the file in rmguard's folder by which an uninstall keeps the shields down.
+const NoShields = "uninstalled"
+
 // Shield shields a folder, if it is there.
 func Shield(folder string) error {
 	if IsShielded(folder) {

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/sys/windows"
 )
@@ -17,7 +18,12 @@ func IsShielded(folder string) bool {
 }
 
 // raiseShield denies adding and deleting names in the folder, and deleting each file: either right alone would do.
+// Rights belong to a file and not to its name, so a folder stays open while it holds a hard link to one of the person's.
 func raiseShield(folder string) error {
+	entries, _ := os.ReadDir(folder) // setRights says what is wrong
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return HasOtherNames(filepath.Join(folder, entry.Name())) }) {
+		return nil
+	}
 	const addAndDeleteChildren, deleteItself = "(D;;0x46;;;WD)", "(D;OIIO;SD;;;WD)"
 	return setRights(folder, addAndDeleteChildren+deleteItself)
 }

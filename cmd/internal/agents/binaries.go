@@ -75,6 +75,7 @@ func installBinaries(dir, cli, version string) error {
 		}
 		m.Binaries[name] = digest(sources[i].Text)
 	}
+	_ = os.Remove(filepath.Join(dir, disk.NoShields))
 	refreshSpare(dir, m)
 	if !inPlace {
 		m.Package, m.PackageStamp = managed, stamp

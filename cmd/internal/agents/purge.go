@@ -29,11 +29,20 @@ func (h Host) CheckPurge() error {
 	return fmt.Errorf("%s may hold files that are not rmguard's; run uninstall without --purge, then delete the folder yourself", folder)
 }
 
+// Unshield lets the person delete rmguard's folder, until the next install.
+func (h Host) Unshield() {
+	if disk.KindAt(filepath.Join(h.Dir, "bin")) == disk.Folder {
+		_ = os.WriteFile(filepath.Join(h.Dir, disk.NoShields), nil, 0o600) // or a running session raises them again
+	}
+	disk.Unshield(resolved(h.Dir))
+}
+
 // Purge removes a folder that has passed CheckPurge, and a link that leads to it.
 func (h Host) Purge() error {
 	disk.Unshield(resolved(h.Dir))
 	if self, _ := os.Executable(); h.windows() && strings.EqualFold(resolved(self), resolved(h.installed(cliName))) {
 		// Windows lets a running program be moved but not deleted.
+		_ = os.MkdirAll(os.TempDir(), 0o700) // which a wipe of the home takes too
 		_ = os.Rename(self, filepath.Join(os.TempDir(), fmt.Sprintf("rmguard-uninstalled-%d.tmp", os.Getpid())))
 	}
 	if err := cmp.Or(removeTree(resolved(h.Dir)), removeTree(h.Dir)); err != nil {
