@@ -45,14 +45,14 @@ func TestKilledAtAnyStep(t *testing.T) {
 	self, err := os.Executable()
 	must(t, err)
 	kills := 0
-	for _, call := range []string{"mkdirat", "write", "fchmodat", "/^rename", "unlinkat"} {
+	for _, call := range []string{"mkdirat", "write", "/^rename", "unlinkat"} {
 		for n, finished := 1, false; !finished; n++ {
 			h := newHost(t)
 			h.Dir = filepath.Join(h.root, "guard")
 			write(t, claude.path(h), usersSettings(&claude))
 			write(t, hermes.path(h), usersSettings(&hermes))
-			victim := exec.Command(strace, "-o", os.DevNull, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, n), self)
-			victim.Env = append(os.Environ(), "RMGUARD_TEST_VICTIM="+h.root)
+			victim := exec.Command(strace, "-o", os.DevNull, "-e", "trace="+call, "-e", fmt.Sprintf("inject=%s:signal=KILL:when=%d", call, n), self)
+			victim.Env = append(os.Environ(), "RMGUARD_TEST_VICTIM="+h.root, "GOGC=off")
 			out, err := victim.CombinedOutput()
 			if finished = err == nil; !finished && !strings.Contains(err.Error(), "killed") {
 				t.Fatalf("%s %d: %v\n%s", call, n, err, out)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +19,7 @@ func TestMain(m *testing.M) {
 		fmt.Println("not a verdict")
 		os.Exit(1)
 	}
+	debug.SetGCPercent(800) // most of the time goes to parsing settings
 	os.Exit(m.Run())
 }
 
