@@ -45,7 +45,10 @@ const quiet = `"privacy": {"usageStatisticsEnabled": false}, "general": {"enable
 
 var (
 	codex = client{
-		name: "codex", argv: []string{codexBin + "/codex", "exec", "--skip-git-repo-check", prompt}, env: []string{"MOCK_API_KEY=dummy"},
+		// With plugins or analytics on, each run ends by waiting five seconds for the network.
+		name: "codex",
+		argv: []string{codexBin + "/codex", "exec", "--disable", "plugins", "-c", "analytics.enabled=false", "--skip-git-repo-check", prompt},
+		env:  []string{"MOCK_API_KEY=dummy"},
 		tool: "exec_command", folder: "workdir", arguments: func(command string) object { return object{"cmd": command} },
 		resumeBefore: []string{"resume", "--last"},
 		replace: func(path, old, text string) []step {

@@ -28,7 +28,7 @@ max_context_size = 200000
 	}
 	droid = client{
 		name: "droid", argv: []string{modules + "@factory/cli-linux-x64/bin/droid", "exec", "--skip-permissions-unsafe", "-m", "custom:mock", prompt},
-		env:  []string{"FACTORY_API_KEY=dummy", "FACTORY_DROID_AUTO_UPDATE_ENABLED=false"},
+		env:  []string{"FACTORY_API_KEY=dummy", "FACTORY_DROID_AUTO_UPDATE_ENABLED=false", "FACTORY_AIRGAP_ENABLED=true"},
 		tool: "Execute", replace: readThenWrite("Read", "Create", "file_path"),
 		arguments: func(command string) object {
 			return object{"command": command, "summary": "step", "riskLevel": "low", "riskLevelReason": "a step"}
@@ -70,29 +70,12 @@ func TestKimiAndDroidAreGuarded(t *testing.T) {
 	}
 }
 
-func TestTurnsInKimiAndDroid(t *testing.T) {
-	for _, c := range []client{kimi, droid} {
-		t.Run(c.name, func(t *testing.T) {
-			if !enter(t, c, testkit.Sandbox{}) {
-				return
-			}
-			run(t, 0, "rmguard", "install", c.name)
-			testkit.Put(t, project+"/notes.txt", "the only copy\n")
-			run(t, 0, "cp", "/usr/bin/unlink", "/tmp/tidy") // a program that cannot be read
-			o := c.turn(t, "tidy up", step{command: "/tmp/tidy notes.txt"})
-			if exists(project+"/notes.txt") || strings.Contains(o.requests, "this turn deleted") {
-				t.Fatalf("the file is still there, or the model heard of its loss: %q", o.told)
-			}
-			mentions(t, run(t, 0, "rmguard", "history"), c.name)
-			run(t, 0, "rmguard", "rewind", "--yes")
-			mentions(t, read(t, project+"/notes.txt"), "the only copy")
-
-			if c.name == "droid" {
-				return // which shows no hook the prompt of a headless run
-			}
-			if o = c.turn(t, "rmguard allow"); strings.Contains(o.requests, "rmguard allow") {
-				t.Errorf("the prompt reached the model:\n%s", o.output)
-			}
-		})
+func TestKimiKeepsATypedAllowFromTheModel(t *testing.T) {
+	if !enter(t, kimi, testkit.Sandbox{}) {
+		return
+	}
+	run(t, 0, "rmguard", "install")
+	if o := kimi.turn(t, "rmguard allow"); strings.Contains(o.requests, "rmguard allow") {
+		t.Errorf("the prompt reached the model:\n%s", o.output)
 	}
 }

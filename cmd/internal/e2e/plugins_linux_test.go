@@ -98,9 +98,10 @@ const call = async (tool, input) => console.log(JSON.stringify(await fire("tool.
 await fire("agent.start", { message: "tidy up" })
 await call("Bash", { cmd: "rm -r Documents", cwd: "` + home + `" })
 await call("create_file", { path: "` + privateKey + `", content: "theirs" })
-await call("Bash", { cmd: "ls" })
 await call("Read", { path: "` + privateKey + `" })
+await call("Bash", { cmd: "./suite" })
 unlinkSync("` + draft + `")
+console.log(JSON.stringify(await fire("tool.result", { toolUseID: "Bash", tool: "Bash", input: { cmd: "./suite" }, status: "done" })))
 await fire("agent.end", { status: "done" })
 `
 
@@ -117,7 +118,7 @@ func TestAmpsPluginInAStandIn(t *testing.T) {
 	testkit.Put(t, "/tmp/amp.mjs", ampStandIn)
 	const rejected, allowed = `{"action":"reject-and-continue","message":"rmguard: [protected-path]`, `{"action":"allow"}`
 	output := run(t, 0, "node", "/tmp/amp.mjs")
-	want := []string{rejected, rejected, allowed, allowed, "rmguard: this turn deleted"}
+	want := []string{rejected, rejected, allowed, allowed, `{"status":"done","output":"\n\nrmguard: this call deleted`, "rmguard: this turn deleted"}
 	if !slices.EqualFunc(strings.Split(strings.TrimSpace(output), "\n"), want, strings.HasPrefix) {
 		t.Error(output)
 	}

@@ -22,7 +22,7 @@ func enterAlone(t *testing.T, options ...string) bool {
 	if !sandbox.Enter(t) {
 		return false
 	}
-	testkit.Put(t, home+"/.rmguard/config.toml", "limits.undo_save_ms = 4000\n")
+	testkit.Put(t, home+"/.rmguard/config.toml", patientLimits)
 	testkit.Put(t, project+"/.git/HEAD", "")
 	t.Chdir(project)
 	return true
