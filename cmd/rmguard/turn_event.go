@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"time"
 
@@ -23,7 +24,7 @@ import (
 )
 
 // checkpointMemory is where the collector starts to work hard. Below it, collecting would only cost a prompt time.
-const checkpointMemory = 72 << 20
+const checkpointMemory = 64 << 20
 
 // isTurnEvent reports whether the arguments are those of an agent's prompt or end-of-turn entry. They never reach the
 // parser, which would answer a mistake in them with the exit code 2.
@@ -76,6 +77,8 @@ func answerHook() {
 
 func prepareRuntime() {
 	debug.SetTraceback("crash") // what cannot be recovered from ends in a signal, and not in the exit code 2
+	// With no processor to spare, the runtime keeps waking up to take one from a thread that is in a system call.
+	runtime.GOMAXPROCS(runtime.NumCPU() + 1)
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(checkpointMemory)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"time"
@@ -47,7 +48,7 @@ func (p *Plan) Touches() (names, large []string) {
 		}
 	}
 	for _, written := range p.Reach.Writes {
-		if isCovered[written] {
+		if isCovered[written] || p.isShredded(written) {
 			continue
 		}
 		file := p.topmostAbsent(p.Places.UsualPath(written))
@@ -64,6 +65,37 @@ func (p *Plan) Touches() (names, large []string) {
 	}
 	slices.Sort(names)
 	return names, large
+}
+
+// Named returns the paths that an unreadable call names, to be looked at before it runs.
+func (p *Plan) Named() []string { return slices.DeleteFunc(slices.Clone(p.Reach.Named), p.isShredded) }
+
+// isShredded is true of what the call erases on purpose, which is no reason to copy it.
+func (p *Plan) isShredded(file string) bool {
+	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Shreds && f.Target.Path == file })
+}
+
+// Edited returns the files that a file tool has written or removed, if they are few and small.
+func (p *Plan) Edited() (files []string) {
+	if p.Action.Command != "" || len(p.Action.Files) > maxTouched {
+		return nil
+	}
+	for _, change := range p.Action.Files {
+		for _, named := range [...]string{change.Path, cmp.Or(change.To, change.Path)} {
+			for _, follows := range [...]bool{false, true} {
+				files = append(files, p.Places.UsualPath(paths.Resolve(p.Machine, p.Action.Cwd, named, follows).Path))
+			}
+		}
+	}
+	slices.Sort(files)
+	isLarge := func(file string) bool {
+		info := p.Machine.Lstat(file)
+		return info.Kind == paths.Dir || info.Size > largestTouched
+	}
+	if files = slices.Compact(files); slices.ContainsFunc(files, isLarge) {
+		return nil
+	}
+	return files
 }
 
 // topmostAbsent returns the first folder that has to be made for a path, or else the path.

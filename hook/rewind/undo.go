@@ -138,7 +138,7 @@ func LatestDelete(view *history.View) *history.Entry {
 
 // Undo plans to bring back what an entry destroyed, as far as it is missing. It never overwrites.
 func Undo(e *history.Entry, wish Wish) (*Plan, error) {
-	p, before, err := restoreOf(e, wish)
+	p, before, err := restoreOf(e, e.Before(), wish)
 	if problem := e.Begin().Problem; problem != "" { // the entry that this makes has a plain undo pass over it from now on
 		p, err = newRestore(e.View().Recorder, nil, wish), nil
 		p.Entry, p.Time = e, e.Time
@@ -150,7 +150,8 @@ func Undo(e *history.Entry, wish Wish) (*Plan, error) {
 	if p.IsAllOrFailed = true; wish.To == "" {
 		p.begin.Target = e.ID
 	}
-	relocate := p.relocation(history.Tops(before), wish.To)
+	p.named = history.Tops(before)
+	relocate := p.relocation(p.named, wish.To)
 	for _, c := range before {
 		step := p.wantNode(c.Path, relocate(c.Path), c.Before)
 		switch {

@@ -17,12 +17,13 @@ type Colour string
 
 // The styles in use.
 const (
-	Red    Colour = "31"
-	Green  Colour = "32"
-	Yellow Colour = "33"
-	Cyan   Colour = "36"
-	Bold   Colour = "1"
-	Dim    Colour = "2"
+	Red     Colour = "31"
+	Green   Colour = "32"
+	Yellow  Colour = "33"
+	Cyan    Colour = "36"
+	Bold    Colour = "1"
+	Dim     Colour = "2"
+	Inverse Colour = "7"
 )
 
 // Output is one of the CLI's streams.
@@ -61,6 +62,16 @@ func (o Output) Line(text string) {
 
 // Cut shortens a text to a number of columns. Colours count for nothing, and wide letters for two.
 func Cut(text string, columns int) string { return ansi.Truncate(text, columns, "…") }
+
+// CutStart is Cut that keeps the end, as a path needs.
+func CutStart(text string, columns int) string {
+	cut := text
+	// A wide letter on the edge takes a second try.
+	for over := ansi.StringWidth(text) - columns; ansi.StringWidth(cut) > max(columns, 1); over++ {
+		cut = ansi.TruncateLeft(text, over+1, "…")
+	}
+	return cut
+}
 
 // Pad fills a text up to a number of columns.
 func Pad(text string, columns int) string {
