@@ -139,6 +139,7 @@ func TestInstallShChangesNothingOnAFault(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("install.sh is for macOS and Linux")
 	}
+	testkit.Need(t, "curl")
 	install := []string{"sh", must(filepath.Abs("install.sh"))}
 	eachFault(t, runtime.GOOS, func(t *testing.T, location, message string) {
 		newUser(t).expectNoChange(2, install, location, message, "Nothing was installed")

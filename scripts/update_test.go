@@ -65,6 +65,8 @@ func TestNewerVersions(t *testing.T) {
 		install := []string{"sh", must(filepath.Abs("install.sh")), "claude", "--no-trust"}
 		if runtime.GOOS == "windows" {
 			install = u.powerShell("powershell", "& $installer claude")
+		} else {
+			testkit.Need(t, "curl")
 		}
 		u.expect(u.command(install...), 0, "rmguard v1.0.0")
 		rmguard := u.installed("rmguard")

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"rmguard/testdata/testkit"
 )
 
 func must[T any](value T, err error) T {
@@ -39,7 +41,7 @@ type user struct {
 }
 
 func newUser(t *testing.T) *user {
-	u := &user{t: t, home: filepath.Join(t.TempDir(), "a user"), temp: t.TempDir()}
+	u := &user{t: t, home: filepath.Join(testkit.TempDir(t), "a user"), temp: t.TempDir()}
 	check(os.MkdirAll(filepath.Join(u.home, ".claude"), 0o755))
 	u.env = []string{"HOME=" + u.home, "TMPDIR=" + u.temp, "PATH=/usr/bin:/bin:/usr/sbin:/sbin"}
 	if runtime.GOOS == "windows" {

@@ -28,7 +28,7 @@ func (s Sandbox) Command(t testing.TB, argv ...string) *exec.Cmd {
 	t.Helper()
 	bwrap := Need(t, "bwrap")
 	isolation := []string{"--unshare-all", "--unshare-user", "--uid", "1000", "--gid", "1000", "--die-with-parent", "--new-session"}
-	if out, err := exec.Command(bwrap, append(isolation, "--ro-bind", "/", "/", "true")...).CombinedOutput(); err != nil {
+	if out, err := exec.Command(bwrap, append(isolation, "--ro-bind", "/", "/", "--proc", "/proc", "true")...).CombinedOutput(); err != nil {
 		Skip(t, "bubblewrap cannot make a sandbox here: "+string(out))
 	}
 	shell := s.Shell

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"rmguard/hook/disk"
 )
 
 // Snapshot describes a tree, a line for each name: its mode, its contents or target and, if asked, its time.
@@ -45,6 +47,13 @@ func Put(t testing.TB, path, contents string) {
 	if err := os.WriteFile(path, []byte(contents), 0o644); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// TempDir is t.TempDir for a home in which rmguard may be installed, whose shields would fail the clean-up.
+func TempDir(t testing.TB) string {
+	dir := t.TempDir()
+	t.Cleanup(func() { disk.Unshield(dir) })
+	return dir
 }
 
 // Erase removes a tree that the test made, read-only folders included.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rmguard/testdata/testkit"
 )
 
 // TestMain lets this binary stand in for a hook that crashes, so that launch forms can be tested on every system.
@@ -26,7 +28,7 @@ func TestMain(m *testing.M) {
 // newHost is a throwaway home with a project in it. The environment loses everything that could lead to a real agent.
 func newHost(t *testing.T) Host {
 	t.Helper()
-	root := resolved(t.TempDir())
+	root := resolved(testkit.TempDir(t))
 	h := Host{OS: runtime.GOOS, Home: filepath.Join(root, "home"), root: root}
 	h.Dir, h.Work = filepath.Join(h.Home, ".rmguard"), filepath.Join(h.Home, "project")
 	write(t, filepath.Join(h.Work, ".git", "HEAD"), "")

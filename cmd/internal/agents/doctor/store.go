@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,14 +35,15 @@ func (r *Report) addStore(h agents.Host, limits config.Limits) {
 
 // tryWritingBelow finds a folder that is not the user's own, as one run under sudo leaves them.
 func tryWritingBelow(dir string) error {
+	scratch := filepath.ToSlash(catalog.Layout("").Scratch(""))
 	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist), err == nil && (name == "." || !entry.IsDir()):
 			return nil
 		case !slices.Contains(workingFolders, strings.Split(name, "/")[0]):
 			return fs.SkipDir
-		case strings.HasPrefix(name, "undo/"):
-			return fs.SkipDir // the store has tried those that it writes in
+		case strings.HasPrefix(name, "undo/") && name != scratch && name != path.Dir(scratch):
+			return fs.SkipDir // the store has tried the others that it writes in
 		}
 		return tryCreating(filepath.Join(dir, name))
 	})

@@ -12,7 +12,7 @@ func TestAFolderThatTurnsCannotBeRecordedInIsNamed(t *testing.T) {
 	if runtime.GOOS == "windows" || os.Geteuid() == 0 {
 		t.Skip("no mode keeps this user out of a folder")
 	}
-	for folder, matters := range map[string]bool{"sessions": true, "undo/projects/1": true, "allowed": true, "packs/mine": false} {
+	for folder, matters := range map[string]bool{"sessions": true, "undo/3/scratch": true, "allowed": true, "packs/mine": false} {
 		dir := t.TempDir()
 		path := filepath.Join(dir, folder)
 		if err := os.MkdirAll(path, 0o700); err != nil {
