@@ -121,7 +121,9 @@ func looksBuilt(relative string) bool {
 	case ".db", ".sqlite", ".sqlite3":
 		return false
 	}
-	return strings.HasSuffix(name, ".d.ts") || slices.ContainsFunc(strings.Split(folders, "/"), isOutputFolder)
+	stem, _, _ := strings.Cut(name, ".")
+	isStamp := slices.Contains([]string{"version", "build_id", "build-info", "manifest", "stats", "sitemap"}, stem)
+	return isStamp || strings.HasSuffix(name, ".d.ts") || slices.ContainsFunc(strings.Split(folders, "/"), isOutputFolder)
 }
 
 func isOutputFolder(name string) bool {
