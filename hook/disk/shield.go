@@ -28,7 +28,7 @@ func Shield(folder string) error {
 // the folder's shield meanwhile. Another process may raise that at any moment, so change must bear being run again.
 func InFolder(folder string, change func() error) (err error) {
 	const tries = 20
-	for range tries {
+	for try := range tries {
 		wasShielded := IsShielded(folder)
 		if wasShielded {
 			if err := lowerShield(folder); err != nil {
@@ -36,7 +36,8 @@ func InFolder(folder string, change func() error) (err error) {
 			}
 		}
 		err = change()
-		isMissing := errors.Is(err, fs.ErrNotExist) && KindAt(folder) == Absent
+		// The folder may have been missing even if it is there by now, made by another process.
+		isMissing := errors.Is(err, fs.ErrNotExist) && (try == 0 || KindAt(folder) == Absent)
 		wasRaised := errors.Is(err, fs.ErrPermission) && mayBeShielded(folder)
 		if wasShielded {
 			_ = raiseShield(folder) // or the next point does
