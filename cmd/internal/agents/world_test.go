@@ -6,9 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
+
+	"rmguard/testdata/testkit"
 )
 
 // TestMain lets this binary stand in for a hook that crashes, so that launch forms can be tested on every system.
@@ -18,13 +21,14 @@ func TestMain(m *testing.M) {
 		fmt.Println("not a verdict")
 		os.Exit(1)
 	}
+	debug.SetGCPercent(800) // most of the time goes to parsing settings
 	os.Exit(m.Run())
 }
 
 // newHost is a throwaway home with a project in it. The environment loses everything that could lead to a real agent.
 func newHost(t *testing.T) Host {
 	t.Helper()
-	root := resolved(t.TempDir())
+	root := resolved(testkit.TempDir(t))
 	h := Host{OS: runtime.GOOS, Home: filepath.Join(root, "home"), root: root}
 	h.Dir, h.Work = filepath.Join(h.Home, ".rmguard"), filepath.Join(h.Home, "project")
 	write(t, filepath.Join(h.Work, ".git", "HEAD"), "")
