@@ -43,7 +43,13 @@ type Setting struct {
 // Locate does not touch the store. A broken config is the hook's to report: points go on with what could be read.
 func Locate(m paths.Machine, workspace, cwd string) *Setting {
 	s := &Setting{Machine: m, cached: paths.Cached(m), Layout: catalog.Layout(config.Dir(m))}
-	s.Places = places.New(s.cached, workspace, cwd)
+	clean := func(folder string) string { // a command's own folder comes as the system spells it
+		if folder == "" {
+			return ""
+		}
+		return m.OS().Clean(folder)
+	}
+	s.Places = places.New(s.cached, clean(workspace), clean(cwd))
 	if projects := s.Places.Projects(); len(projects) > 0 {
 		s.Root, s.Cwd = projects[0], s.Places.Cwd()
 	}
