@@ -73,11 +73,13 @@ type Plan struct {
 	obstacles map[string]string
 	// present holds what NoteGone was told, by the path in lower case.
 	present map[string]string
+	// listings holds the names in some folders: as they are, and folded after a slash.
+	listings map[string]map[string]bool
 }
 
 // New begins a plan for paths in some projects, or outside all.
 func New(r *record.Recorder, projects []*timeline.Timeline) *Plan {
-	p := &Plan{Recorder: r, obstacles: map[string]string{}}
+	p := &Plan{Recorder: r, obstacles: map[string]string{}, listings: map[string]map[string]bool{}}
 	for _, line := range projects {
 		isKnown := slices.ContainsFunc(p.lines, func(other *timeline.Timeline) bool { return other.ID == line.ID })
 		if !line.IsOutside() && !line.Displaced && r.HoldsFiles(line.Root) && !isKnown {
@@ -131,7 +133,7 @@ func (p *Plan) Now(file string, likely *timeline.Node) *timeline.Node {
 	switch {
 	case err != nil:
 		return &timeline.Node{Stat: disk.Stat{Kind: disk.Special}, Gap: timeline.Unreadable}
-	case stat.Kind == disk.Absent:
+	case stat.Kind == disk.Absent || p.isOtherName(file):
 		return timeline.Nothing
 	case stat.Kind != disk.File || stat.Size == 0:
 		return &timeline.Node{Stat: stat}

@@ -222,7 +222,7 @@ func (p *Plan) noteWritten(edits *timeline.Edits, place int, relative string, s 
 	isAsWritten := stat.Kind != disk.File || stat.Size == node.Size && stat.Modified/int64(2*time.Second) == node.Modified/int64(2*time.Second)
 	node.Stat, node.Seen, node.Racy = stat, 0, stat.Kind == disk.Folder
 	switch {
-	case stat.Kind == disk.Absent:
+	case stat.Kind == disk.Absent || s.Action == Remove: // whose name in another case may be there now
 		node = timeline.Node{}
 	case stat.Kind == disk.Folder && s.Now.Kind == disk.Folder:
 		node = p.Find(p.heads[place], relative)

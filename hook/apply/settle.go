@@ -44,6 +44,9 @@ func (p *Plan) keepRenamedInCase() {
 
 func (p *Plan) hasOtherSpelling(s *Step) bool {
 	other, isWanted := p.present[p.folded(s.Path)]
+	if comesBack := p.StepAt(other); comesBack != nil && comesBack.Action == Restore {
+		return false
+	}
 	return isWanted && other != s.Path && disk.IdentityOf(other) == disk.IdentityOf(s.Path)
 }
 

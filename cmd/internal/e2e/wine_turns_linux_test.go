@@ -74,6 +74,17 @@ func TestTurnsAndAWipeUnderWine(t *testing.T) {
 	holds(t, folder+"/sub/Zoë.txt", "fresh\n")
 
 	mentions(t, a.prompt("go on"), "notes.txt (back)")
+	tree := func() string { return fileMode.ReplaceAllString(testkit.Snapshot(t, folder, false), "") }
+	lower := tree()
+	does("remove main.c write MAIN.c other remove sub write SUB/Zoë.txt fresh")
+	a.stop()
+	upper := tree()
+	for _, c := range [][2]string{{"rewind --yes", lower}, {"redo --yes", upper}, {"rewind --yes", lower}} {
+		if plan := rmguard(c[0]); tree() != c[1] {
+			t.Fatalf("names that changed their case:\n%s%s", plan, tree())
+		}
+	}
+	a.prompt("go on")
 	a.call("/c/chore/chore.exe wipe", func() {
 		wipe := inFolder(`C:\chore\chore.exe`, "wipe")
 		wipe.Dir = profile // since Windows keeps the folder that a program is in
