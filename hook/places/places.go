@@ -61,7 +61,7 @@ func (p *Map) load() *Map {
 		return p
 	}
 	p.loaded = true
-	p.cwd = p.loadHome().Real(p.cwd)
+	p.started, p.cwd = p.spelled(p.started), p.loadHome().Real(p.spelled(p.cwd))
 	p.folders = paths.Folders(p.m)
 	p.resolveFolders(true)
 	workspace := p.Real(p.started)
@@ -70,6 +70,14 @@ func (p *Map) load() *Map {
 	p.addWorkspace(workspace, true)
 	p.addWorkspace(p.cwd, false)
 	return p
+}
+
+// spelled gives a folder its stored case, so that a project is the same one however its path was typed.
+func (p *Map) spelled(folder string) string {
+	if folder == "" || p.os == paths.Linux {
+		return folder
+	}
+	return paths.Resolve(p.m, folder, folder, true).Path
 }
 
 // Home is the user's home folder, or "".
@@ -87,7 +95,8 @@ func (p *Map) Workspaces() []string { return slices.Clip(p.load().workspaces) }
 // Projects lists the workspaces that have timelines: the folder that the agent was started in, widened to its repository
 // unless that is a protected place, and then the repository that it works in, if that is another.
 func (p *Map) Projects() []string {
-	started := p.load().Real(p.started)
+	p.load()
+	started := p.Real(p.started)
 	if started == "" {
 		return nil
 	}
