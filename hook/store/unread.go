@@ -1,8 +1,10 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/twmb/murmur3"
 
@@ -47,6 +49,9 @@ func (s *Store) Adopt(path string, ref Ref) error {
 
 // LinkConstant keeps a file that never changes, as git's packs do not. It fails across volumes.
 func (s *Store) LinkConstant(path string, stat *disk.Stat) (Ref, error) {
+	if runtime.GOOS == "windows" { // where a folder that holds such a link has no shield
+		return Ref{}, errors.ErrUnsupported
+	}
 	identity := disk.IdentityOf(path)
 	ref := catalog.UnreadRef(stat.Size, 0, murmur3.Sum64(append(wire.Encode(identity.Code), path...)))
 	return ref, s.Adopt(path, ref)
