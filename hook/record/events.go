@@ -153,13 +153,14 @@ func (m *marking) markProject(line *timeline.Timeline) error {
 	if err := m.take(part); err != nil {
 		return err
 	}
+	earlierLeads := h.leads // one that has just been removed is no lead any more, and has to be seen gone
 	if part.Found.Names > 0 {
 		h.leads = m.leadsOf(line, &part.Found)
 	}
 	if m.IsThorough && m.Limit > 0 && isDue(h.siblingsAt) {
 		h.siblings, h.siblingsAt = m.siblingsOf(line.Root, time.Now().Add(siblingsTime)), time.Now().UnixNano()
 	}
-	m.leads, m.siblings = append(m.leads, h.leads...), append(m.siblings, h.siblings...)
+	m.leads, m.siblings = slices.Concat(m.leads, h.leads, earlierLeads), append(m.siblings, h.siblings...)
 	for _, path := range part.Found.Worktrees {
 		m.worktrees = append(m.worktrees, line.Abs(path))
 	}

@@ -32,6 +32,7 @@ func TestPlacesThatAreNamedOrListedComeBack(t *testing.T) {
 		{"./tool --out=../work/option", "work/option/f", true},
 		{"cd ~/work/cd && tool", "work/cd/f", true},
 		{"./tool", "work/env/f", true},
+		{"./tool", "work/url.db", true},
 		{"./tool", "work/link/f", true},
 		{"./tool", "kept/f", true},
 		{"./tool", "protected/f", true},
