@@ -54,7 +54,7 @@ func (m *marking) addPlaces(survey *outside.Survey, point, last *timeline.Point)
 		named = append(named, m.Outside().Abs(path))
 	}
 	for _, place := range slices.Concat(named, m.leads) {
-		survey.Add(place, outside.Named)
+		survey.AddNamed(place)
 		if disk.KindAt(place) != disk.Folder {
 			relative, _ := m.Outside().Rel(place)
 			for _, path := range withCompanions(m.Outside(), []string{relative})[1:] {
