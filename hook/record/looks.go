@@ -242,5 +242,10 @@ func (r *Recorder) workIn(top string, deadline time.Time) (work []string) {
 	for _, name := range names[:min(len(names), maxLeads)] {
 		work = append(work, top+"/"+name)
 	}
+	for _, ignored := range [...]string{top + "/.env", top + "/.env.local"} {
+		if disk.KindAt(ignored) == disk.File {
+			work = append(work, ignored)
+		}
+	}
 	return work
 }
