@@ -6,7 +6,6 @@ import (
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/term"
-	"rmguard/hook/disk"
 	"rmguard/hook/rule"
 )
 
@@ -48,7 +47,7 @@ func (c uninstallCommand) Run(a *app) error {
 	}
 	removed, err := c.remove(a, h, chosen)
 	if len(chosen) == 0 && !c.Project { // so that the person can delete what is left
-		disk.Unshield(h.Dir)
+		h.Unshield()
 	}
 	folder := rule.Printable(h.Dir)
 	switch {

@@ -76,7 +76,9 @@ func (s *Setting) Open(sharing catalog.Sharing, deadline time.Time) (*Recorder, 
 
 // Close lets go of the store. Where rmguard is installed, it first sees to it that the store outlives the home.
 func (r *Recorder) Close() {
-	if plugin, _ := r.Machine.Getenv("CLAUDE_PLUGIN_ROOT"); plugin != "" || disk.KindAt(r.Layout.Programs()) == disk.Folder {
+	plugin, _ := r.Machine.Getenv("CLAUDE_PLUGIN_ROOT")
+	isInstalled := disk.KindAt(r.Layout.Programs()) == disk.Folder && disk.KindAt(string(r.Layout)+"/"+disk.NoShields) == disk.Absent
+	if plugin != "" || isInstalled {
 		for _, folder := range r.Layout.Lasting() {
 			_ = disk.Shield(folder) // a volume without rights has no shields
 		}

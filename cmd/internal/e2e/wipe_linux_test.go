@@ -77,6 +77,7 @@ func TestTheStoreOutlivesTheHome(t *testing.T) {
 
 			if c.isKilled {
 				run(t, 0, installed, "uninstall")
+				run(t, 0, installed, "history") // which must not raise the shields again
 				run(t, 0, "rm", "-rf", home+"/.rmguard")
 			} else {
 				run(t, 0, installed, "uninstall", "--purge", "--yes")
