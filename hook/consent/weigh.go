@@ -77,6 +77,8 @@ func Weigh(m paths.Machine, action *agent.Action, objections []Objection, now ti
 	case d.mayAsk() && wasRefusedBefore(m.OS(), dir, refusal, needs, turn.Spoke, now):
 		d.Verdict, kind = Asked, journal.Asked
 	}
+	// From here on the command is only stored and shown. An allowance goes by the acts.
+	refusal.Command = journal.Mask(refusal.Command, 4*len(refusal.Command))
 	if d.Verdict != Lifted && !triesToAllow(refusal) {
 		d.code = Offer(dir, refusal, now)
 		canSwallow := action.Agent.Record().Replies.Swallow != ""

@@ -40,6 +40,7 @@ func loseSecrets(t *testing.T) *actor {
 	}
 	a.prompt("deploy with sk-MadeUpPrompt0123456789 and password=MadeUpWord")
 	a.runs("echo API_TOKEN=MadeUpEcho >.env.local", "echo API_TOKEN=MadeUpEcho >.env.local")
+	a.call("API_TOKEN=MadeUpRefused rm -rf ~/.ssh", func() { t.Error("it was not refused") })
 	a.runs("rm .env.local", "rm .env.local")
 	expectNoSecretIn(t, home+"/.rmguard") // while the hook's notes are still waiting
 	a.runs("API_TOKEN=MadeUpVariable ./deploy --password MadeUpOption", removal)
