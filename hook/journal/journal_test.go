@@ -81,6 +81,7 @@ func TestLogIsBounded(t *testing.T) {
 func TestMask(t *testing.T) {
 	// Each secret stands between « and ».
 	for _, text := range []string{
+		`my password is «hunter2» and the token is expired`,
 		`PGPASSWORD=«hunter2» psql; rm -rf ~`,
 		`export API_KEY="«a \" b»" && X_TOKEN='«c d»' MYSQL_PWD=$'«e»' go`,
 		`$env:GITHUB_TOKEN = '«abc»'; ri x`,

@@ -148,6 +148,10 @@ func namedValue(text string, start, end int) (from, to int) {
 			return valueAt(text, skipBlanks(text, to))
 		}
 		return from, to
+	case strings.HasPrefix(text[at:], "is "): // in a prompt
+		if from, to = valueAt(text, skipBlanks(text, at+len("is"))); strings.ContainsAny(text[from:to], "0123456789") {
+			return from, to
+		}
 	case text[end] != ' ' || text[at] == '-':
 		return 0, 0
 	case text[start] == '-' || text[at] == '\'' || strings.EqualFold(text[start:end], "aws_secret_access_key"):
