@@ -113,7 +113,7 @@ func (f goingBackFlags) asker(ar *archive) rewind.Asker {
 }
 
 func (f goingBackFlags) takeBack(ar *archive, plan *rewind.Plan, afterwards string) error {
-	if plan.Workspace != "" && plan.Workspace != ar.Root {
+	if plan.Workspace != "" && plan.Workspace != ar.Root && !ar.Within(plan.Workspace, ar.Cwd) { // or the paths start from here
 		ar.out.Printf("In %s:\n", ar.shown(plan.Workspace))
 	}
 	ar.printSteps(ar.out, plan, anyAction, f.DryRun)

@@ -72,6 +72,9 @@ func TestTheStoreOutlivesTheHome(t *testing.T) {
 			if after := describe(); after != before || read(t, home+"/"+c.file) != settings {
 				t.Fatalf("%s\nafter:\n%s\nbefore:\n%s", plan, after, before)
 			}
+			if strings.Contains(plan, "In project:") {
+				t.Errorf("the paths start from the home:\n%s", plan)
+			}
 			t.Chdir(project)
 			mentions(t, run(t, 0, installed, "doctor"), "No problems found")
 
