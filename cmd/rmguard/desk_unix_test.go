@@ -41,7 +41,7 @@ func newDesk(t testing.TB) *desk {
 	if built.bin == "" {
 		built.bin = testkit.Build(t, runtime.GOOS)
 	}
-	top, err := filepath.EvalSymlinks(t.TempDir())
+	top, err := filepath.EvalSymlinks(testkit.TempDir(t))
 	if err != nil {
 		t.Fatal(err)
 	}
