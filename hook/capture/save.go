@@ -228,6 +228,7 @@ func (w *walk) read(t *task) {
 		w.cloneIfLate(t, path)
 	case errors.Is(err, catalog.ErrUnwritable):
 		t.leaveOut(timeline.Unwritable)
+	case disk.IsAbsent(err) && node.Gap == timeline.Held: // it went before it could be read again, and its copy stands
 	case errors.Is(err, steady.ErrRestless), errors.Is(err, disk.ErrNoFile), disk.IsAbsent(err):
 		t.leaveOut(timeline.Restless)
 	default:
