@@ -97,22 +97,22 @@ func (p *Plan) relocation(tops []string, to string) func(file string) string {
 	}
 }
 
-// withholds keeps a credential from going anywhere but to its own place, unless a person asks. A copy of a project's folder
-// has the keys of its tests, as any other copy of it would.
+// withholds keeps a credential from going anywhere but to its own place, unless a person asks. A script's copy of a project
+// has its .env and the keys of its tests, as any other copy of it would. An agent's has not.
 func (p *Plan) withholds(file, place string, node *timeline.Node) bool {
 	if p.asker.IsPerson || !node.IsHeldFile() || place == file {
 		return false
 	}
-	isInProject := p.isInAnyProject(file)
-	if isInProject && !slices.Contains(p.named, file) {
+	isScripts := p.asker.Agent == "" && p.isInAnyProject(file)
+	if isScripts && !slices.Contains(p.named, file) {
 		return false
 	}
 	sample := ""
-	if node.Size <= 64<<10 {
+	if node.Size <= 64<<10 || secrets.OfPath(p.Home(), file) == secrets.Masked {
 		sample = p.Sample(node.Content)
 	}
 	level := secrets.Of(p.Home(), file, sample)
-	isSecret := level == secrets.Withheld || level == secrets.Masked && !isInProject && secrets.Mask(file, sample) != sample
+	isSecret := level == secrets.Withheld || level == secrets.Masked && !isScripts && secrets.Mask(file, sample) != sample
 	if isSecret {
 		p.Note(place, timeline.Nothing, node, apply.Leave, secrets.OnlyAtTerminal)
 	}

@@ -63,12 +63,12 @@ func TestAConversationThatOnlyTalksOwnsNothing(t *testing.T) {
 	if id := a.idOf("talk"); id != "" {
 		t.Errorf("the turn that talks is listed as %s", id)
 	}
-	b.with("CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=two").exits(1, "rewind", "--yes")
+	b.with("CLAUDE_CODE_SESSION_ID=two").exits(1, "rewind", "--yes")
 	a.wantFile("a", "A's")
 }
 
 func TestAnAgentRewindsItsOwnLastTurn(t *testing.T) {
-	for name, variables := range map[string][]string{"told": {"CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=two"}, "found by its call": nil} {
+	for name, variables := range map[string][]string{"told": {"CLAUDE_CODE_SESSION_ID=two"}, "found by its call": nil} {
 		t.Run(name, func(t *testing.T) {
 			a := parallel(t)
 			b := a.other()

@@ -117,6 +117,18 @@ func TestAFolderAboveProjectsGivesThemAndSaysWhatElseItLacks(t *testing.T) {
 	w.exits(2, "keep", "~")
 }
 
+func TestAnAgentCannotCopyAProjectsSecretsElsewhere(t *testing.T) {
+	w := parallel(t)
+	w.write("app/.env", "TOKEN=made-up\n")
+	w.programTurn("tidy", func() { w.remove("app") })
+	agent := w.with("CLAUDE_CODE_SESSION_ID=one")
+	agent.exits(1, "restore", "app", "--to", "../back")
+	agent.exits(1, "restore", "app/.env", "--to", "../back")
+	w.wantNone("../back/app/.env", "../back/.env")
+	w.run("restore", "app/.env", "--to", "../back")
+	agent.run("restore", "app")
+}
+
 func TestSeveralPathsAndADryRun(t *testing.T) {
 	w := parallel(t)
 	w.put("a", "dir/b", "c")
