@@ -42,6 +42,7 @@ type visitor struct {
 	names           []string
 	// buffer holds the names of before. It is given up with any outcome that may point into it.
 	buffer []byte
+	parent parent
 
 	// Of the folder in hand:
 	job     *job
@@ -82,9 +83,11 @@ func (v *visitor) compare(j *job, room int) outcome {
 	var err error
 	v.buffer = slices.Grow(v.buffer, int(j.was.Content.Size)+recordOverhead)
 	v.before, err = v.Timeline.ListThrough(&j.was, v.before, v.buffer)
-	v.listing = slices.Grow(v.listing, cap(v.before))
 	hasSameNames := isUntouched && j.was.Gap == timeline.Held && err == nil
-	v.differs = err != nil
+	if v.differs = err != nil; hasSameNames { // so each Node can take the place of its earlier self
+		defer func(spare []timeline.Node) { v.listing = spare }(v.listing)
+		v.listing = v.before[:0]
+	}
 	if hasSameNames && j.zone == objects && !v.Verifies && !slices.ContainsFunc(v.before, isUnfinished) {
 		for i := range v.before {
 			v.add(&v.before[i], v.before[i])
@@ -104,7 +107,7 @@ func isUnfinished(n timeline.Node) bool {
 // lookInside fills in the folder's listing, or returns how to end the visit without one.
 func (v *visitor) lookInside(hasSameNames bool, room int) (instead func() outcome) {
 	missing := func(why timeline.Gap) func() outcome { return func() outcome { return v.miss(why) } }
-	folder, err := disk.OpenFolder(v.Timeline.Abs(v.job.path))
+	folder, err := v.open(hasSameNames)
 	if err != nil {
 		return missing(timeline.Unreadable)
 	}
@@ -165,11 +168,19 @@ func (v *visitor) lookAtNames(folder disk.Listing) timeline.Gap {
 		case disk.IsAbsent(err):
 		case err != nil:
 			v.keepUnseen(name, was, timeline.Unreadable)
+		case v.isAsBefore(was, &now):
+			v.listing, v.held, v.found.bytes = append(v.listing, *was), v.held+was.Size, v.found.bytes+was.Size
 		default:
 			v.take(name, was, now, isDated)
 		}
 	}
 	return timeline.Held
+}
+
+// isAsBefore is the short way through take, for nearly all files.
+func (v *visitor) isAsBefore(was *timeline.Node, now *disk.Stat) bool {
+	isSettled := was.IsHeldFile() && !was.Racy && was.Seen == 0 && !v.Verifies
+	return isSettled && was.Untouched(now) && v.job.area.LeavesOut == nil && was.Name[0] != '.'
 }
 
 // take adds a name that is there.

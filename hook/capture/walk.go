@@ -121,6 +121,7 @@ func (w *walk) run() {
 	w.Timeline.Store.MapPacks(true)
 	defer w.Timeline.Store.MapPacks(false)
 	v := visitor{walk: w}
+	defer v.parent.close()
 	for {
 		if slices.ContainsFunc(w.waiting[:], func(q queue) bool { return len(q.shallow)+len(q.deep) > 0 }) {
 			inParallel(8, w.work)
@@ -161,6 +162,7 @@ func roomFor(j *job) int {
 
 func (w *walk) work() {
 	v := visitor{walk: w}
+	defer v.parent.close()
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	for {

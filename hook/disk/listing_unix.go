@@ -15,6 +15,8 @@ import (
 type Listing struct {
 	fd   int
 	path string
+	// prefix is set when fd is that of the folder's parent, which stays open.
+	prefix string
 }
 
 // OpenFolder opens a real folder, and no link to one.
@@ -27,14 +29,23 @@ func OpenFolder(path string) (Listing, error) {
 	return l, err
 }
 
+// Below stands for a folder in this one, for as long as this one is open.
+func (l Listing) Below(name string) (Listing, error) {
+	return Listing{l.fd, l.path, l.prefix + name + "/"}, nil
+}
+
 // Close closes the folder.
-func (l Listing) Close() { _ = unix.Close(l.fd) }
+func (l Listing) Close() {
+	if l.prefix == "" {
+		_ = unix.Close(l.fd)
+	}
+}
 
 // Names lists the folder in no order, and stops once it has more than most.
 func (l Listing) Names(most int) ([]string, error) {
 	var fd int
 	err := retry(func() (err error) {
-		fd, err = unix.Openat(l.fd, ".", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		fd, err = unix.Openat(l.fd, l.prefix+".", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		return err
 	})
 	if err != nil {
@@ -52,11 +63,11 @@ func (l Listing) Names(most int) ([]string, error) {
 // Look fills in all but a link's target. isDated says of a folder that its times change whenever a name in it comes or goes.
 func (l Listing) Look(name string, stat *Stat) (isDated bool, err error) {
 	var raw unix.Stat_t
-	if err := retry(func() error { return lookUp(l.fd, name, &raw) }); err != nil {
+	if err := retry(func() error { return lookUp(l.fd, l.prefix, name, &raw) }); err != nil {
 		return false, err
 	}
 	*stat = statFrom(&raw)
-	return stat.Kind == Folder && isDatedVolume(uint64(raw.Dev), l.path, name), nil //nolint:unconvert // narrower on macOS
+	return stat.Kind == Folder && l.isDatedVolume(uint64(raw.Dev), name), nil //nolint:unconvert // narrower on macOS
 }
 
 // IsDated is Look's answer for a folder that is not looked at through its parent.
@@ -67,11 +78,11 @@ func IsDated(path string) bool {
 
 var datedVolumes sync.Map // by device
 
-func isDatedVolume(device uint64, folder, name string) bool {
+func (l Listing) isDatedVolume(device uint64, name string) bool {
 	if known, found := datedVolumes.Load(device); found {
 		return known.(bool)
 	}
-	isDated := IsDated(folder + "/" + name)
+	isDated := IsDated(l.path + "/" + l.prefix + name)
 	datedVolumes.Store(device, isDated)
 	return isDated
 }

@@ -22,6 +22,11 @@ func OpenFolder(path string) (Listing, error) {
 	return Listing{file, map[string]fs.FileInfo{}}, err
 }
 
+// Below opens a folder in this one.
+func (l Listing) Below(name string) (Listing, error) {
+	return OpenFolder(filepath.Join(l.file.Name(), name))
+}
+
 // Close closes the folder.
 func (l Listing) Close() { _ = l.file.Close() }
 

@@ -1,10 +1,11 @@
-package disk
+package disk_test
 
 import (
 	"os"
 	"path/filepath"
 	"testing"
 
+	"rmguard/hook/disk"
 	_ "rmguard/testdata/testkit" // which lets wine remove the test's folder
 )
 
@@ -16,14 +17,14 @@ func TestAFileThatIsOpenForWritingHasItsTrueSize(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	folder, err := OpenFolder(dir)
+	folder, err := disk.OpenFolder(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer folder.Close()
 	_, _ = folder.Names(10)
 	_, _ = file.WriteString("twelve bytes")
-	var stat Stat
+	var stat disk.Stat
 	if _, err := folder.Look("log", &stat); err != nil || stat.Size != 12 {
 		t.Errorf("%d bytes, %v", stat.Size, err)
 	}

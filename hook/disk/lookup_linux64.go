@@ -8,13 +8,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lookUp is unix.Fstatat without its allocation, which a walk would pay for every file.
-func lookUp(folder int, name string, stat *unix.Stat_t) error {
-	var terminated [unix.NAME_MAX + 1]byte
-	if copy(terminated[:unix.NAME_MAX], name) < len(name) {
-		return unix.Fstatat(folder, name, stat, unix.AT_SYMLINK_NOFOLLOW)
+// lookUp is unix.Fstatat without its allocation and its word to the scheduler, which a walk would pay for every file.
+func lookUp(folder int, prefix, name string, stat *unix.Stat_t) error {
+	var terminated [256]byte
+	if len(prefix)+len(name) >= len(terminated) {
+		return unix.Fstatat(folder, prefix+name, stat, unix.AT_SYMLINK_NOFOLLOW)
 	}
-	_, _, errno := unix.Syscall6(unix.SYS_NEWFSTATAT, uintptr(folder),
+	copy(terminated[copy(terminated[:], prefix):], name)
+	_, _, errno := unix.RawSyscall6(unix.SYS_NEWFSTATAT, uintptr(folder),
 		uintptr(unsafe.Pointer(&terminated)), uintptr(unsafe.Pointer(stat)), unix.AT_SYMLINK_NOFOLLOW, 0, 0)
 	if errno != 0 {
 		return errno

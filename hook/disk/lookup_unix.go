@@ -4,6 +4,6 @@ package disk
 
 import "golang.org/x/sys/unix"
 
-func lookUp(folder int, name string, stat *unix.Stat_t) error {
-	return unix.Fstatat(folder, name, stat, unix.AT_SYMLINK_NOFOLLOW)
+func lookUp(folder int, prefix, name string, stat *unix.Stat_t) error {
+	return unix.Fstatat(folder, prefix+name, stat, unix.AT_SYMLINK_NOFOLLOW)
 }
