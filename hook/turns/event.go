@@ -15,6 +15,7 @@ import (
 	"rmguard/hook/event"
 	"rmguard/hook/journal"
 	"rmguard/hook/record"
+	"rmguard/hook/retain"
 	"rmguard/hook/rule"
 	"rmguard/hook/store/catalog"
 	"rmguard/hook/timeline"
@@ -220,7 +221,7 @@ func (e *turnEvent) end() (line string) {
 	if turn.ID != "" && turn.Session != e.Session {
 		return ""
 	}
-	report := report{Setting: s}
+	report, mayBeDue := report{Setting: s}, true
 	err := e.withStore(func(r *record.Recorder) error {
 		if turn.ID == "" { // its file has gone with the home, or its prompt never came
 			turn = openTurn(r, e.Session)
@@ -234,6 +235,7 @@ func (e *turnEvent) end() (line string) {
 		}
 		lines, err := e.mark(r, event.Event{ID: turn.ID, Kind: event.Turn, Ends: true, Session: e.Session}, roots)
 		report.readTurn(r, lines, turn)
+		mayBeDue = retain.IsDue(r)
 		return err
 	})
 	if turn.ID == "" {
@@ -241,7 +243,7 @@ func (e *turnEvent) end() (line string) {
 	}
 	e.logFailure(err)
 	report.failure = err
-	if !e.Interrupted {
+	if mayBeDue && !e.Interrupted {
 		CollectIfDue(s, turn.ID, e.Agent)
 	}
 	report.readLog(turn)
