@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -162,7 +163,8 @@ func tryRandomCall(t *testing.T, g generator) (recovered int) {
 
 	kept := strings.Join(slices.Collect(maps.Values(contentsIn(playedIn, onDisk("~/lab")))), "")
 	for _, id := range ids {
-		play(nil, "rmguard", "undo", id, "--to", onDisk("~/back/"+id))
+		// Only a person may copy a secret elsewhere.
+		testkit.AtTerminal(t, exec.Command("rmguard", "undo", id, "--to", onDisk("~/back/"+id)), "y\n")
 	}
 	back := strings.Join(slices.Collect(maps.Values(contentsIn(onDisk("~/back")))), "\x00") + "\x00"
 	for path, text := range before {
