@@ -20,7 +20,7 @@ import (
 const (
 	// storePatience is how long a command waits for a collection to end.
 	storePatience = 30 * time.Second
-	// archiveMemory is where the collector starts to work hard.
+	// archiveMemory is where the collector starts. Most commands never get there.
 	archiveMemory = 160 << 20
 )
 
@@ -41,7 +41,7 @@ func here() *record.Setting {
 
 // withArchive first brings in what the hook has saved, and what an earlier release has.
 func (a *app) withArchive(use func(*archive) error) error {
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(archiveMemory)
 	r, err := here().Open(catalog.Shared, time.Now().Add(storePatience))
 	if err != nil {

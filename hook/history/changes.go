@@ -18,17 +18,24 @@ type Change struct {
 	suspects []*span
 }
 
-// visit passes over git's ordinary work in its own folder, unless the view is of that folder.
+// visit is visitOnce, and remembers the changes if they are few.
 func (m *moment) visit(do func(Change)) {
-	if m.few != nil {
-		for _, c := range m.few {
-			do(c)
-		}
+	if len(m.point().FewChanges()) == 0 {
+		m.visitOnce(do)
 		return
 	}
+	if m.few == nil {
+		m.visitOnce(func(c Change) { m.few = append(m.few, c) })
+	}
+	for _, c := range m.few {
+		do(c)
+	}
+}
+
+// visitOnce passes over git's ordinary work in its own folder, unless the view is of that folder.
+func (m *moment) visitOnce(do func(Change)) {
 	point, l := m.point(), m.line
 	_, _, isAboutGit := record.SplitAtGit(l.within)
-	isFew := len(point.FewChanges()) > 0
 	l.Changes(point, l.within, func(found timeline.Change) {
 		if !isAboutGit && !point.Imported && !m.isGoingBack() && !record.Counts(found, m.broken) {
 			return
@@ -36,18 +43,10 @@ func (m *moment) visit(do func(Change)) {
 		c := Change{Change: found, Time: point.Time, Line: l.Timeline}
 		c.Owner, c.suspects = m.ownerOf(&found)
 		c.Path = l.Abs(found.Path)
-		if isFew {
-			m.few = append(m.few, c)
-		}
 		do(c)
 	})
 }
 
 func (m *moment) isGoingBack() bool {
 	return slices.ContainsFunc(m.active, func(s *span) bool { return s.entry.Kind.GoesBack() })
-}
-
-func (m *moment) changes() (all []Change) {
-	m.visit(func(c Change) { all = append(all, c) })
-	return all
 }

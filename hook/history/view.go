@@ -131,12 +131,7 @@ func (v *View) Events() []*Entry { return v.entries }
 // Backward yields the entries, newest first, with the changes that no event owns. Many of them have changed nothing.
 func (v *View) Backward() iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
-		var moments []*moment
-		for _, l := range v.lines {
-			moments = append(moments, slices.DeleteFunc(slices.Clone(l.moments), func(m *moment) bool { return m == nil })...)
-		}
-		slices.SortStableFunc(moments, func(a, b *moment) int { return cmp.Compare(a.point().Time, b.point().Time) })
-		events := v.entries
+		moments, events := v.momentsSince(0), v.entries
 		for len(events)+len(moments) > 0 {
 			// What a point finds changed was changed before the event that the point begins.
 			isEventNext := len(moments) == 0 || len(events) > 0 && events[len(events)-1].Time >= moments[len(moments)-1].point().Time
@@ -187,15 +182,29 @@ func (v *View) Checkpoint(name string) *Entry {
 
 // Changes returns every change that a point shows from a time on, oldest first.
 func (v *View) Changes(since int64) (all []Change) {
+	moments, count := v.momentsSince(since), 0
+	for _, m := range moments {
+		count += len(m.point().FewChanges())
+	}
+	if v.Path == "" {
+		all = make([]Change, 0, count)
+	}
+	for _, m := range moments {
+		m.visitOnce(func(c Change) { all = append(all, c) })
+	}
+	return all
+}
+
+func (v *View) momentsSince(since int64) (moments []*moment) {
 	for _, l := range v.lines {
 		for _, m := range l.moments {
 			if m != nil && m.point().Time >= since {
-				all = append(all, m.changes()...)
+				moments = append(moments, m)
 			}
 		}
 	}
-	slices.SortStableFunc(all, func(a, b Change) int { return cmp.Compare(a.Time, b.Time) })
-	return all
+	slices.SortStableFunc(moments, func(a, b *moment) int { return cmp.Compare(a.point().Time, b.point().Time) })
+	return moments
 }
 
 // Timelines returns those that were read.
