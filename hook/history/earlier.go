@@ -34,28 +34,54 @@ func (i *Item) asChange(of *Entry) Change {
 	return c
 }
 
-// Losses returns the changes at or below the view's path, oldest first, with what the hook saved for calls whose work no
-// point shows.
-func (v *View) Losses() []Change {
-	changes := v.Changes(0)
-	type work struct {
-		path string
-		by   *Entry
-	}
-	isShown := map[work]bool{}
-	for _, c := range changes {
-		isShown[work{c.Path, c.Owner}], isShown[work{c.Path, c.Owner.group()}] = true, true
-	}
-	count := len(changes)
+// work is what one entry did to one path.
+type work struct {
+	path string
+	by   *Entry
+}
+
+// savedLoss is what the hook saved for a call, with the work in which a point would show it.
+type savedLoss struct {
+	work
+	item Item
+	call *Entry
+}
+
+func (v *View) savedLosses() (losses []savedLoss) {
 	for _, e := range v.entries {
 		if e.Kind != event.Call {
 			continue
 		}
+		by := e
+		if e.Begin().Imported {
+			by = e.group()
+		}
 		for _, item := range e.Saved() {
-			isKnown := isShown[work{item.Path, e}] || e.Begin().Imported && isShown[work{item.Path, e.group()}]
-			if item.IsLoss() && !isKnown && !item.wasSeenAfterwards() && !item.isOnDisk() {
-				changes = append(changes, item.asChange(e))
+			if item.IsLoss() {
+				losses = append(losses, savedLoss{work{item.Path, by}, item, e})
 			}
+		}
+	}
+	return losses
+}
+
+// Losses returns the changes at or below the view's path, oldest first, with what the hook saved for calls whose work no
+// point shows.
+func (v *View) Losses() []Change {
+	saved := v.savedLosses()
+	isUnshown := make(map[work]bool, len(saved))
+	for _, loss := range saved {
+		isUnshown[loss.work] = true
+	}
+	changes := v.Changes(0)
+	for _, c := range changes {
+		delete(isUnshown, work{c.Path, c.Owner})
+		delete(isUnshown, work{c.Path, c.Owner.group()})
+	}
+	count := len(changes)
+	for _, loss := range saved {
+		if isUnshown[loss.work] && !loss.item.wasSeenAfterwards() && !loss.item.isOnDisk() {
+			changes = append(changes, loss.item.asChange(loss.call))
 		}
 	}
 	if len(changes) > count {

@@ -14,14 +14,16 @@ const maxRecordBytes = 256 * mebibyte
 // An encoder starts afresh when it gains or loses a dictionary, so those with one are kept apart.
 var (
 	plainEncoders = sync.Pool{New: func() any { return newEncoder() }}
-	deltaEncoders = sync.Pool{New: func() any { return newEncoder() }}
+	// A delta has so few new bytes that a code table for them saves little, and takes long to read.
+	deltaEncoders = sync.Pool{New: func() any { return newEncoder(zstd.WithNoEntropyCompression(true)) }}
 	decoders      = sync.Pool{New: func() any { return newDecoder() }}
 )
 
-func newEncoder() *zstd.Encoder {
-	encoder, _ := zstd.NewWriter(nil, // which fails only for a wrong option
+func newEncoder(options ...zstd.EOption) *zstd.Encoder {
+	options = append(options,
 		zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
 		zstd.WithWindowSize(2*maxChunk), zstd.WithLowerEncoderMem(true))
+	encoder, _ := zstd.NewWriter(nil, options...) // which fails only for a wrong option
 	return encoder
 }
 
