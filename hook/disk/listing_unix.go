@@ -63,7 +63,7 @@ func (l Listing) Names(most int) ([]string, error) {
 // Look fills in all but a link's target. isDated says of a folder that its times change whenever a name in it comes or goes.
 func (l Listing) Look(name string, stat *Stat) (isDated bool, err error) {
 	var raw unix.Stat_t
-	if err := retry(func() error { return lookUp(l.fd, l.prefix, name, &raw) }); err != nil {
+	if err := lookUp(l.fd, l.prefix, name, &raw); err != nil {
 		return false, err
 	}
 	*stat = statFrom(&raw)

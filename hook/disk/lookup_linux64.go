@@ -3,6 +3,7 @@
 package disk
 
 import (
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -12,13 +13,16 @@ import (
 func lookUp(folder int, prefix, name string, stat *unix.Stat_t) error {
 	var terminated [256]byte
 	if len(prefix)+len(name) >= len(terminated) {
-		return unix.Fstatat(folder, prefix+name, stat, unix.AT_SYMLINK_NOFOLLOW)
+		return statAt(folder, prefix+name, stat)
 	}
 	copy(terminated[copy(terminated[:], prefix):], name)
-	_, _, errno := unix.RawSyscall6(unix.SYS_NEWFSTATAT, uintptr(folder),
+	_, _, errno := syscall.RawSyscall6(unix.SYS_NEWFSTATAT, uintptr(folder),
 		uintptr(unsafe.Pointer(&terminated)), uintptr(unsafe.Pointer(stat)), unix.AT_SYMLINK_NOFOLLOW, 0, 0)
-	if errno != 0 {
-		return errno
+	switch errno {
+	case 0:
+		return nil
+	case unix.EINTR:
+		return statAt(folder, prefix+name, stat)
 	}
-	return nil
+	return errno
 }

@@ -5,5 +5,5 @@ package disk
 import "golang.org/x/sys/unix"
 
 func lookUp(folder int, prefix, name string, stat *unix.Stat_t) error {
-	return unix.Fstatat(folder, prefix+name, stat, unix.AT_SYMLINK_NOFOLLOW)
+	return statAt(folder, prefix+name, stat)
 }

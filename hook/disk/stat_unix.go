@@ -19,6 +19,10 @@ func retry(call func() error) error {
 	}
 }
 
+func statAt(folder int, path string, stat *unix.Stat_t) error {
+	return retry(func() error { return unix.Fstatat(folder, path, stat, unix.AT_SYMLINK_NOFOLLOW) })
+}
+
 func lstat(path string) (Stat, error) {
 	var raw unix.Stat_t
 	if err := retry(func() error { return unix.Lstat(path, &raw) }); err != nil {
