@@ -10,7 +10,7 @@ import (
 )
 
 // BenchmarkPoint compares whole processes with git status: the slower of a turn's two events when nothing has changed, both
-// hooks of a command that cannot be read, and the same for a command that changes a file.
+// hooks of a command that cannot be read, the same for a command that changes a file, and the end of the turn in which it did.
 func BenchmarkPoint(b *testing.B) {
 	for _, files := range []int{1000, 15000, 150000} {
 		b.Run(fmt.Sprint(files), func(b *testing.B) {
@@ -23,11 +23,13 @@ func BenchmarkPoint(b *testing.B) {
 				testkit.Put(b, w.file(files/2), fmt.Sprintln("changed at", time.Now()))
 				return elapsed + w.time(after)
 			}
-			ms := w.medians(w.timing(w.status()), w.timing(w.event("prompt")), w.timing(before, after), changing, w.timing(w.event("end")))
+			prompt, end := w.timing(w.event("prompt")), w.timing(w.event("end"))
+			ms := w.medians(w.timing(w.status()), prompt, end, prompt, w.timing(before, after), changing, end)
 			b.ReportMetric(ms[0], "ms-git-status")
-			b.ReportMetric(max(ms[1], ms[4])/ms[0], "x-point")
-			b.ReportMetric(ms[2]/ms[0], "x-command")
-			b.ReportMetric(ms[3]/ms[0], "x-changing-command")
+			b.ReportMetric(max(ms[1], ms[2])/ms[0], "x-point")
+			b.ReportMetric(ms[4]/ms[0], "x-command")
+			b.ReportMetric(ms[5]/ms[0], "x-changing-command")
+			b.ReportMetric(ms[6]/ms[0], "x-end-after-change")
 			b.ReportMetric(w.peakMiB(w.event("prompt")), "MiB-point")
 			b.ReportMetric(peakMiB, "MiB-filling")
 			b.ReportMetric(float64(prompts), "prompts-to-fill")
