@@ -120,7 +120,12 @@ func (h *Hook) Run(stdin io.Reader) (reply Reply) {
 }
 
 // Linger is how long the process should stay after writing its reply, for the agent that it has answered.
-func (h *Hook) Linger() time.Duration { return h.caller().Record().Linger }
+func (h *Hook) Linger(reply Reply) time.Duration {
+	if reply == (Reply{}) {
+		return 0
+	}
+	return h.caller().Record().Linger
+}
 
 // caller is the agent that is to be answered.
 func (h *Hook) caller() agent.Name { return h.call.Agent() }

@@ -54,6 +54,16 @@ func answer(m paths.Machine, payload string) Reply {
 	return (&Hook{Machine: m}).Run(iotest.OneByteReader(strings.NewReader(payload)))
 }
 
+func TestCursorWaitsOnlyForAReply(t *testing.T) {
+	for event, waits := range map[string]bool{"preToolUse": true, "postToolUse": false} {
+		h := &Hook{Machine: newWorld(t, paths.Linux)}
+		reply := h.Run(strings.NewReader(`{"cursor_version":"3","hook_event_name":"` + event + `","tool_name":"Shell","tool_input":{"command":"ls"}}`))
+		if (h.Linger(reply) > 0) != waits {
+			t.Errorf("%s: it stays for %s after %+v", event, h.Linger(reply), reply)
+		}
+	}
+}
+
 func TestAnswersEachAgentInItsOwnWay(t *testing.T) {
 	for _, agent := range agents {
 		t.Run(agent.name, func(t *testing.T) {

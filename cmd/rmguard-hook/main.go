@@ -63,6 +63,6 @@ func answer(reply hook.Reply) {
 	if reply.Stderr != "" {
 		_, _ = os.Stderr.WriteString(reply.Stderr)
 	}
-	time.Sleep(guard.Linger())
+	time.Sleep(guard.Linger(reply))
 	os.Exit(reply.Exit)
 }
