@@ -87,6 +87,9 @@ func BenchmarkFloor(b *testing.B) {
 	}{
 		{"only-reading", reading, "", asInstalled},
 		{"pass", pass, "", asInstalled},
+		{"pass-as-plugin", p.asPlugin(pass), "", asInstalled},
+		{"pass-through-sh", throughShell("/bin/sh", pass), "", asInstalled},
+		{"pass-through-bash", throughShell("/bin/bash", pass), "", asInstalled},
 		{"pass-all-packs", pass, allPacks, asInstalled},
 		{"analysed", analysed, "", asInstalled},
 		{"analysed-all-packs", analysed, allPacks, asInstalled},
@@ -116,6 +119,23 @@ func BenchmarkFloor(b *testing.B) {
 			b.ReportMetric(p.peakMiB(work.trial), "peak-MiB")
 		})
 	}
+}
+
+// asPlugin starts the hook as Claude Code starts the plugin's: with no shell, through the link that its launcher has made.
+func (p project) asPlugin(t trial) trial {
+	root := p.TempDir()
+	link := filepath.Join(root, "rmguard-hook")
+	if err := os.Symlink(p.hook, link); err != nil {
+		p.Fatal(err)
+	}
+	t.Argv, t.Env = []string{link, "--ask"}, append(t.Env, "CLAUDECODE=1", "CLAUDE_PLUGIN_ROOT="+root)
+	return t
+}
+
+// throughShell starts the hook as agents start an entry in their settings.
+func throughShell(shell string, t trial) trial {
+	t.Argv = []string{shell, "-c", "exec " + t.Argv[0]}
+	return t
 }
 
 func (p project) refusing(command string) trial {
