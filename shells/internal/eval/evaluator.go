@@ -65,7 +65,7 @@ type Evaluator struct {
 	scriptSteps int // what is left of the budget for scripts on disk
 	Depth       int // of the nodes that are running
 	// jobOwners holds the shells that have started a job with & and have not waited for it.
-	jobOwners     []*Exits
+	jobOwners     map[*Exits]bool
 	lastUnwatched string
 }
 

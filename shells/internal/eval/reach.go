@@ -13,9 +13,13 @@ import (
 
 // noteJob says that the running shell has started a job with &.
 func (e *Evaluator) noteJob() {
-	if e.GathersReach() {
-		e.jobOwners = flow.Union(e.jobOwners, []*Exits{e.Exits})
+	if !e.GathersReach() {
+		return
 	}
+	if e.jobOwners == nil {
+		e.jobOwners = map[*Exits]bool{}
+	}
+	e.jobOwners[e.Exits] = true
 }
 
 // noteCall adds a program to the reach. What it starts in turn is noted when that runs.
@@ -24,7 +28,7 @@ func (e *Evaluator) noteCall(program sym.Text, c Call) {
 		return
 	}
 	if c.Name == "wait" && len(c.Args) == 0 {
-		e.jobOwners = slices.DeleteFunc(e.jobOwners, func(owner *Exits) bool { return owner == e.Exits })
+		delete(e.jobOwners, e.Exits)
 	}
 	if detaches(c) {
 		e.NoteBackground()
