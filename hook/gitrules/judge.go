@@ -37,6 +37,8 @@ type Judge struct {
 	runner   git.Runner
 	deadline time.Time
 	queries  map[string]*query
+	// gitFolders has nil for a path that is no sound git folder.
+	gitFolders map[string]*git.Folders
 	// failure is why the state could not be read for the present ruling, which is then a refusal.
 	failure error
 	// found collects the present command's losses.

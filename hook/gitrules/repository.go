@@ -113,8 +113,17 @@ func (j *Judge) open(dir string) *repository {
 }
 
 func (j *Judge) openGitDir(gitDir, top string) *repository {
-	folders, found := git.FoldersAt(j.Machine, gitDir)
-	if !found || !j.isSound(folders) {
+	folders, isKnown := j.gitFolders[gitDir]
+	if !isKnown {
+		if found, isThere := git.FoldersAt(j.Machine, gitDir); isThere && j.isSound(found) {
+			folders = &found
+		}
+		if j.gitFolders == nil {
+			j.gitFolders = map[string]*git.Folders{}
+		}
+		j.gitFolders[gitDir] = folders
+	}
+	if folders == nil {
 		return nil
 	}
 	return &repository{judge: j, top: top, gitDir: folders.Own, common: folders.Common}

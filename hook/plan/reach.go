@@ -47,8 +47,9 @@ func (p *Plan) Touches() (names, large []string) {
 			isCovered[f.Target.Path] = true
 		}
 	}
+	shredded := p.shredded()
 	for _, written := range p.Reach.Writes {
-		if isCovered[written] || p.isShredded(written) {
+		if isCovered[written] || shredded[written] {
 			continue
 		}
 		file := p.topmostAbsent(p.Places.UsualPath(written))
@@ -68,11 +69,20 @@ func (p *Plan) Touches() (names, large []string) {
 }
 
 // Named returns the paths that an unreadable call names, to be looked at before it runs.
-func (p *Plan) Named() []string { return slices.DeleteFunc(slices.Clone(p.Reach.Named), p.isShredded) }
+func (p *Plan) Named() []string {
+	shredded := p.shredded()
+	return slices.DeleteFunc(slices.Clone(p.Reach.Named), func(path string) bool { return shredded[path] })
+}
 
-// isShredded is true of what the call erases on purpose, which is no reason to copy it.
-func (p *Plan) isShredded(file string) bool {
-	return slices.ContainsFunc(p.Findings, func(f Finding) bool { return f.Shreds && f.Target.Path == file })
+// shredded is what the call erases on purpose, which is no reason to copy it.
+func (p *Plan) shredded() map[string]bool {
+	files := map[string]bool{}
+	for i := range p.Findings {
+		if f := &p.Findings[i]; f.Shreds {
+			files[f.Target.Path] = true
+		}
+	}
+	return files
 }
 
 // Edited returns the files that a file tool has written or removed, if they are few and small.

@@ -43,6 +43,7 @@ func TestWritesOfPlainFileCommands(t *testing.T) {
 			"cd docs && cat > a-$(date +%s).md <<E\nx\nE":                      "docs",
 			"if [ -f a ]; then rm a; else echo > ../b; fi":                     "a ~/code/b",
 			"f() { rm \"$1\"; }; f x":                                          "x",
+			"PAGER=cat; ls; (PATH=bin); ls; touch t":                           "t",
 			"t=$(mktemp); echo > $t":                                           "/tmp",
 		},
 		shells.PowerShell: {
@@ -67,7 +68,7 @@ func TestWhatIsNotReadSaysSo(t *testing.T) {
 			`mkdir "$X"`, `cd "$X" && mkdir a`, `cp a "$X"`, `ln -s a "$X"`, `mktemp -p "$X"`, "cp -b a b", "rmdir -p a/b", "sed -i 'w x' a",
 			`sed -n "$X" a`, `awk '{print > "x"}'`, "find . -exec mytool {} +", "find -L . -delete", "ls | xargs mytool", `eval "$X"`, `sh -c "echo $X"`,
 			"trap mytool EXIT", "PATH=bin ls", "time -o x ls", "nohup ls", "ls )", "echo x > /dev/sda", "sort -o a b", "docker run x ls",
-			"f() { f; f; }; f",
+			"f() { f; f; }; f", "a=1; ls; PATH=bin; b=2; ls",
 		},
 		shells.PowerShell: {
 			"mytool", "Stop-Process 1", "./job.ps1", "[IO.File]::WriteAllText('a', 'b')", "(Get-Item a).Encrypt()", "gci | % Encrypt",

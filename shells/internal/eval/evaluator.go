@@ -66,6 +66,7 @@ type Evaluator struct {
 	Depth       int // of the nodes that are running
 	// jobOwners holds the shells that have started a job with & and have not waited for it.
 	jobOwners     map[*Exits]bool
+	variables     variableCheck
 	lastUnwatched string
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/getopt"
+	"rmguard/shells/internal/persistent"
 	"rmguard/shells/internal/readers"
 	"rmguard/shells/internal/sym"
 	"rmguard/shells/internal/wordset"
@@ -34,7 +35,7 @@ func (e *Evaluator) noteCall(program sym.Text, c Call) {
 		e.NoteBackground()
 	}
 	isKnown := OnlyReads(c.Name, c.Args) || isFollowed(c)
-	if !isKnown || !e.isInstalled(program) || !keepsReading(c.State) {
+	if !isKnown || !e.isInstalled(program) || !e.variables.keepsReading(c.State) {
 		e.NoteUnreadCall(c.State, c.Args)
 	}
 }
@@ -47,16 +48,28 @@ func (e *Evaluator) isInstalled(program sym.Text) bool {
 	return known && isOnSystemPath
 }
 
+// variableCheck remembers the variables at the last call, so that only those that have changed since are examined.
+type variableCheck struct {
+	examined *persistent.Map[flow.Variable]
+	harmful  map[string]bool
+}
+
 // keepsReading reports whether the command has set no variable that changes what a known program does.
-func keepsReading(s *flow.State) bool {
-	keeps := true
-	s.Vars.Differences(nil, func(name string) {
+func (check *variableCheck) keepsReading(s *flow.State) bool {
+	s.Vars.Differences(check.examined, func(name string) {
 		v, _ := s.Vars.Get(name)
-		for _, t := range v.Value.Members() {
-			keeps = keeps && (v.Removed || readers.KeepsReading(name+"="+t.Argument()))
+		isHarmful := func(t sym.Text) bool { return !readers.KeepsReading(name + "=" + t.Argument()) }
+		if v.Removed || !slices.ContainsFunc(v.Value.Members(), isHarmful) {
+			delete(check.harmful, name)
+			return
 		}
+		if check.harmful == nil {
+			check.harmful = map[string]bool{}
+		}
+		check.harmful[name] = true
 	})
-	return keeps
+	check.examined = s.Vars
+	return len(check.harmful) == 0
 }
 
 // OnlyReads reports whether a call certainly writes no file and starts nothing.
