@@ -88,8 +88,7 @@ func BenchmarkFloor(b *testing.B) {
 		{"only-reading", reading, "", asInstalled},
 		{"pass", pass, "", asInstalled},
 		{"pass-as-plugin", p.asPlugin(pass), "", asInstalled},
-		{"pass-through-sh", throughShell("/bin/sh", pass), "", asInstalled},
-		{"pass-through-bash", throughShell("/bin/bash", pass), "", asInstalled},
+		{"pass-as-entry", asEntry(pass), "", asInstalled},
 		{"pass-all-packs", pass, allPacks, asInstalled},
 		{"analysed", analysed, "", asInstalled},
 		{"analysed-all-packs", analysed, allPacks, asInstalled},
@@ -132,9 +131,9 @@ func (p project) asPlugin(t trial) trial {
 	return t
 }
 
-// throughShell starts the hook as agents start an entry in their settings.
-func throughShell(shell string, t trial) trial {
-	t.Argv = []string{shell, "-c", "exec " + t.Argv[0]}
+// asEntry starts the hook as Claude Code starts an entry in its settings.
+func asEntry(t trial) trial {
+	t.Argv = []string{"/bin/sh", "-c", "exec " + t.Argv[0] + " --ask"}
 	return t
 }
 
