@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook"
@@ -33,7 +34,7 @@ Examples:
     rmguard allow --revoke 7k2m9x`
 }
 
-func (c allowCommand) Run(a *app) error {
+func (c allowCommand) Run(con *console.Console) error {
 	dir, err := controlDir()
 	if err != nil {
 		return err
@@ -41,58 +42,58 @@ func (c allowCommand) Run(a *app) error {
 	code := strings.ToLower(strings.TrimSpace(c.Code))
 	switch {
 	case c.List:
-		listLasting(a, dir)
+		listLasting(con, dir)
 		return nil
 	case c.Revoke:
-		return revokeLasting(a, dir, code)
+		return revokeLasting(con, dir, code)
 	}
 	refusal, err := consent.Find(dir, code, time.Now())
 	if err != nil {
 		return err
 	}
-	showRefusal(a, refusal)
-	if !term.IsTerminal(a.in) {
+	showRefusal(con, refusal)
+	if !term.IsTerminal(con.In) {
 		return errors.New("there is no terminal to ask at; run `rmguard allow` yourself, in your own terminal")
 	}
-	return askAndAllow(a, dir, refusal.ForAnySession())
+	return askAndAllow(con, dir, refusal.ForAnySession())
 }
 
 func shownFolder(canonical string) string {
 	return rule.Printable(host.Machine().OS().Native(canonical))
 }
 
-func showRefusal(a *app, r consent.Refusal) {
-	a.out.Printf("In %s, the agent asked to run:\n\n", shownFolder(r.Cwd))
-	printRefused(a, r.Command)
+func showRefusal(con *console.Console, r consent.Refusal) {
+	con.Out.Printf("In %s, the agent asked to run:\n\n", shownFolder(r.Cwd))
+	printRefused(con, r.Command)
 	if r.Why == "" { // an older rmguard stored only the command
-		a.out.Printf("\nThe verdict on it now: ")
-		printVerdict(a, hook.Check(host.Machine(), hook.Request{Command: r.Command, Dialect: r.Dialect, Cwd: r.Cwd, Workspace: r.Workspace}))
+		con.Out.Printf("\nThe verdict on it now: ")
+		printVerdict(con, hook.Check(host.Machine(), hook.Request{Command: r.Command, Dialect: r.Dialect, Cwd: r.Cwd, Workspace: r.Workspace}))
 	} else {
-		a.out.Printf("\nIt was refused at %s, because it:\n\n", r.Time.Format(time.DateTime))
-		showReasons(a, r.Reasons())
+		con.Out.Printf("\nIt was refused at %s, because it:\n\n", r.Time.Format(time.DateTime))
+		showReasons(con, r.Reasons())
 	}
-	a.out.Printf("\n")
+	con.Out.Printf("\n")
 }
 
-func printRefused(a *app, command string) {
+func printRefused(con *console.Console, command string) {
 	for line := range strings.Lines(command) {
-		a.out.Printf("    %s\n", rule.Printable(strings.TrimSuffix(line, "\n")))
+		con.Out.Printf("    %s\n", rule.Printable(strings.TrimSuffix(line, "\n")))
 	}
 }
 
-func showReasons(a *app, whys []string) {
+func showReasons(con *console.Console, whys []string) {
 	for _, why := range whys {
-		a.out.Printf("  - %s\n", rule.Printable(why))
+		con.Out.Printf("  - %s\n", rule.Printable(why))
 	}
 }
 
-func askAndAllow(a *app, dir string, r consent.Refusal) error {
+func askAndAllow(con *console.Console, dir string, r consent.Refusal) error {
 	question := "Let it run once? [y/N] "
 	if r.MayLast() {
 		question = "Let it run? y: once, a: always in this folder, n: no [y/a/N] "
 	}
-	a.err.Printf("%s", question)
-	answer, _ := bufio.NewReader(a.in).ReadString('\n') // no answer is no
+	con.Err.Printf("%s", question)
+	answer, _ := bufio.NewReader(con.In).ReadString('\n') // no answer is no
 	answer = strings.ToLower(strings.TrimSpace(answer))
 
 	now := time.Now()
@@ -102,37 +103,37 @@ func askAndAllow(a *app, dir string, r consent.Refusal) error {
 		if err := consent.Grant(dir, r, now); err != nil {
 			return err
 		}
-		a.out.Printf("Allowed once, until %s. Tell the agent to try again.\n", now.Add(consent.AllowanceLife).Format(time.TimeOnly))
+		con.Out.Printf("Allowed once, until %s. Tell the agent to try again.\n", now.Add(consent.AllowanceLife).Format(time.TimeOnly))
 	case (answer == "a" || answer == "always") && r.MayLast():
 		if err := consent.GrantAlways(dir, r, now); err != nil {
 			return err
 		}
 		event.Reason = "always"
-		a.out.Printf("Always allowed in %s. To end that: rmguard allow --revoke %s\n", shownFolder(r.Folder()), r.Code())
+		con.Out.Printf("Always allowed in %s. To end that: rmguard allow --revoke %s\n", shownFolder(r.Folder()), r.Code())
 	default:
-		a.out.Printf("Nothing was allowed.\n")
-		return exitStatus(exitNo)
+		con.Out.Printf("Nothing was allowed.\n")
+		return console.ExitStatus(console.ExitNo)
 	}
 	journal.Append(dir, event)
 	return nil
 }
 
-func listLasting(a *app, dir string) {
+func listLasting(con *console.Console, dir string) {
 	granted := consent.Lasting(dir)
 	if len(granted) == 0 {
-		a.out.Printf("Nothing is always allowed.\n")
+		con.Out.Printf("Nothing is always allowed.\n")
 	}
 	for i, r := range granted {
 		if i > 0 {
-			a.out.Printf("\n")
+			con.Out.Printf("\n")
 		}
-		a.out.Printf("%s  in %s, since %s\n", r.Code(), shownFolder(r.Folder()), r.Time.Format(time.DateOnly))
-		printRefused(a, r.Command)
-		showReasons(a, r.Reasons())
+		con.Out.Printf("%s  in %s, since %s\n", r.Code(), shownFolder(r.Folder()), r.Time.Format(time.DateOnly))
+		printRefused(con, r.Command)
+		showReasons(con, r.Reasons())
 	}
 }
 
-func revokeLasting(a *app, dir, code string) error {
+func revokeLasting(con *console.Console, dir, code string) error {
 	if code == "" {
 		return errors.New("--revoke needs a code; `rmguard allow --list` shows them")
 	}
@@ -141,7 +142,7 @@ func revokeLasting(a *app, dir, code string) error {
 		return err
 	}
 	journal.Append(dir, journal.Event{Kind: journal.Revoked, Command: r.Command, Cwd: host.Machine().OS().Native(r.Cwd), Code: r.Code()})
-	a.out.Printf("No longer allowed in %s:\n", shownFolder(r.Folder()))
-	printRefused(a, r.Command)
+	con.Out.Printf("No longer allowed in %s:\n", shownFolder(r.Folder()))
+	printRefused(con, r.Command)
 	return nil
 }

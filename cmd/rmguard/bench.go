@@ -19,6 +19,7 @@ import (
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/bench"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 )
 
@@ -51,17 +52,17 @@ type benchResult struct {
 	OverBudget bool             `json:"over_budget"`
 }
 
-func (c benchCommand) Run(a *app) error {
+func (c benchCommand) Run(con *console.Console) error {
 	plan, skipped, err := c.plan()
 	if err != nil {
 		return err
 	}
-	if a.err.Terminal {
+	if con.Err.Terminal {
 		plan.Progress = func(done, total int) {
 			if done == total {
-				a.err.Printf("\r    \r")
+				con.Err.Printf("\r    \r")
 			} else if 100*done/total != 100*(done-1)/total {
-				a.err.Printf("\r%d%%", 100*done/total)
+				con.Err.Printf("\r%d%%", 100*done/total)
 			}
 		}
 	}
@@ -83,12 +84,12 @@ func (c benchCommand) Run(a *app) error {
 	}
 	result.OverBudget = c.Budget > 0 && slices.ContainsFunc(report.Rows, func(r bench.Row) bool { return !r.Other && r.P95 > result.BudgetMS })
 	if c.JSON {
-		err = term.WriteJSON(a.out, result)
+		err = term.WriteJSON(con.Out, result)
 	} else {
-		printBench(a.out, plan.Hooks, result)
+		printBench(con.Out, plan.Hooks, result)
 	}
 	if err == nil && result.OverBudget {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return err
 }

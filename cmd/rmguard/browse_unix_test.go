@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"rmguard/cmd/internal/console"
+	"rmguard/cmd/internal/wayback"
 	"rmguard/testdata/testkit"
 )
 
@@ -105,9 +107,9 @@ func TestTheBrowserLoadsOlderEntriesAsTheyAreNeeded(t *testing.T) {
 		name := fmt.Sprint(i, ".txt")
 		past.names, past.lines[name] = append(past.names, name), slices.Collect(strings.Lines(numberedLines(100)))
 	}
-	past.make(20*(rowsInPage/10+3), 0)
+	past.make(20*(wayback.RowsInPage/10+3), 0)
 	screen := d.open(200, "browse")
-	screen.Await(fmt.Sprint("Task ", rowsInPage/10+3))
+	screen.Await(fmt.Sprint("Task ", wayback.RowsInPage/10+3))
 	text := screen.Type(testkit.End).Await("Task 1 ", "Task 2 ")
 	if strings.Count(text, "Task 2 ") != 1 {
 		t.Fatalf("a turn is listed twice:\n%s", text)
@@ -118,7 +120,7 @@ func TestTheBrowserIsOnlyForAPersonAtATerminal(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	stdout, stderr, exitCode := d.try("browse")
-	if d.want(stderr, "needs a terminal"); stdout != "" || exitCode != exitError {
+	if d.want(stderr, "needs a terminal"); stdout != "" || exitCode != console.ExitError {
 		t.Fatalf("exit code %d, and %q", exitCode, stdout)
 	}
 	empty := d.open(80, "browse")
@@ -127,7 +129,7 @@ func TestTheBrowserIsOnlyForAPersonAtATerminal(t *testing.T) {
 
 	d.env = append(d.env, "CLAUDE_CODE_EXECPATH=/opt/claude")
 	screen := d.open(200, "browse")
-	if exitCode := screen.Wait(); exitCode != exitError {
+	if exitCode := screen.Wait(); exitCode != console.ExitError {
 		t.Fatalf("exit code %d", exitCode)
 	}
 	d.want(screen.Text(), "browse is for a person")

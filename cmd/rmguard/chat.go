@@ -9,8 +9,8 @@ import (
 
 	shellwords "github.com/mattn/go-shellwords"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
-	"rmguard/hook/event"
 	"rmguard/hook/rule"
 	"rmguard/hook/turns"
 )
@@ -24,8 +24,6 @@ const (
 	chatEntries = 10
 	// A longer text that happens to parse is a sentence for the model.
 	longestTyped = 8
-	// longestBareName is in words. A longer name of a checkpoint takes quotes.
-	longestBareName = 4
 )
 
 // answerTyped runs a command that a person has typed as a prompt. Anything that is not clearly one goes on to the model.
@@ -56,37 +54,15 @@ func answerTyped(typed turns.Typed) (output string, isCommand bool) {
 	commands.History.Number = cmp.Or(commands.History.Number, chatEntries)
 	var text strings.Builder
 	out := term.Output{Writer: &text}
-	a := &app{out: out, err: out, chat: &typed}
-	if a.readsAsSentence(&commands.undoCommands) {
+	con := &console.Console{Out: out, Err: out, Chat: &typed}
+	if commands.ReadsAsSentence(con) {
 		return "", false
 	}
 	text.Reset()
-	a.exitCodeOf(parsed.Run(a))
+	con.ExitCodeOf(parsed.Run(con))
 	lines := strings.Split(strings.TrimSpace(text.String()), "\n")
 	if len(lines) > chatLines {
 		lines = slices.Replace(lines, chatLines-10, len(lines)-9, "...")
 	}
 	return strings.Join(lines, "\n"), true
-}
-
-// readsAsSentence tells "rmguard rewind please" or "rmguard restore lost my notes", which parse, from a command. There an
-// argument is an id, a time, or a path by its looks or by what is known.
-func (a *app) readsAsSentence(commands *undoCommands) (isSentence bool) {
-	isProse := func(word string) bool {
-		return strings.TrimRight(word, ".,:!") != word || slices.Contains([]string{"and", "then", "is", "was", "please"}, strings.ToLower(word))
-	}
-	if name := commands.Checkpoint.Name; len(name) > 0 {
-		return len(name) > longestBareName || slices.ContainsFunc(name, isProse)
-	}
-	words := slices.DeleteFunc(append([]string{commands.Rewind.ID, commands.History.Path}, commands.Restore.Paths...), func(word string) bool {
-		return word == "" || event.IsID(word) || strings.ContainsAny(strings.TrimRight(word, "."), "./")
-	})
-	if len(words) == 0 {
-		return false
-	}
-	_ = a.withArchive(func(ar *archive) error { // the command itself says what is wrong with the store
-		isSentence = slices.ContainsFunc(words, func(word string) bool { return !ar.isPath(word) && !ar.isPoint(word) })
-		return nil
-	})
-	return isSentence
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook"
@@ -37,11 +38,11 @@ Examples:
 	rmguard check --json - < command.txt`
 }
 
-func (c checkCommand) Run(a *app) error {
+func (c checkCommand) Run(con *console.Console) error {
 	m := host.Machine()
 	request := hook.Request{Command: c.Command}
 	if c.Command == "-" {
-		data, err := io.ReadAll(io.LimitReader(a.in, 2*config.MaxInputKiB<<10))
+		data, err := io.ReadAll(io.LimitReader(con.In, 2*config.MaxInputKiB<<10))
 		if err != nil {
 			return err
 		}
@@ -65,12 +66,12 @@ func (c checkCommand) Run(a *app) error {
 
 	verdict := hook.Rehearse(m, request)
 	if c.JSON {
-		err = term.WriteJSON(a.out, reportOf(verdict))
+		err = term.WriteJSON(con.Out, reportOf(verdict))
 	} else {
-		printVerdict(a, verdict)
+		printVerdict(con, verdict)
 	}
 	if err == nil && verdict.Refused() != nil {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return err
 }
@@ -142,12 +143,12 @@ func scopeOf(effect *shells.Effect) string {
 	return "matches"
 }
 
-func printVerdict(a *app, verdict hook.Verdict) {
+func printVerdict(con *console.Console, verdict hook.Verdict) {
 	report := reportOf(verdict)
 	if report.Rule == "" {
-		a.out.Printf("%s\n", a.out.Paint(term.Green, "pass"))
+		con.Out.Printf("%s\n", con.Out.Paint(term.Green, "pass"))
 	} else {
-		a.out.Printf("%s [%s]\n", a.out.Paint(term.Red, "refuse"), report.Rule)
+		con.Out.Printf("%s [%s]\n", con.Out.Paint(term.Red, "refuse"), report.Rule)
 	}
 	for _, effect := range report.Effects {
 		what := map[string]string{
@@ -161,14 +162,14 @@ func printVerdict(a *app, verdict hook.Verdict) {
 		remarks = append(remarks, savingRemark(effect))
 		remark := strings.Join(slices.DeleteFunc(remarks, func(s string) bool { return s == "" }), "; ")
 		if remark != "" {
-			remark = "  " + a.out.Paint(term.Dim, "("+rule.Printable(remark)+")")
+			remark = "  " + con.Out.Paint(term.Dim, "("+rule.Printable(remark)+")")
 		}
-		a.out.Printf("  %-9s %.200s%s\n", effect.Kind, rule.Printable(cmp.Or(what, "the command")), remark)
+		con.Out.Printf("  %-9s %.200s%s\n", effect.Kind, rule.Printable(cmp.Or(what, "the command")), remark)
 	}
 	if report.LiftedBy != "" {
-		a.out.Printf("\nFor now %s lifts this refusal: the hook saves what it can, and lets the command run.\n", report.LiftedBy)
+		con.Out.Printf("\nFor now %s lifts this refusal: the hook saves what it can, and lets the command run.\n", report.LiftedBy)
 	} else if report.Reason != "" {
-		a.out.Printf("\nThe agent is told:\n%s\n", report.Reason)
+		con.Out.Printf("\nThe agent is told:\n%s\n", report.Reason)
 	}
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
+	"rmguard/cmd/internal/wayback"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -28,10 +31,10 @@ Examples:
     rmguard completion powershell | Out-String | Invoke-Expression`
 }
 
-func (c completionCommand) Run(a *app) error {
+func (c completionCommand) Run(con *console.Console) error {
 	script, err := completionScripts.ReadFile("completions/" + c.Shell)
 	if err == nil {
-		_, err = a.out.Write(script)
+		_, err = con.Out.Write(script)
 	}
 	return err
 }
@@ -45,7 +48,7 @@ type completeCommand struct {
 	Words []string `arg:""`
 }
 
-func (c completeCommand) Run(a *app, parsed *kong.Context) error { //nolint:unparam // kong needs the result
+func (c completeCommand) Run(con *console.Console, parsed *kong.Context) error { //nolint:unparam // kong needs the result
 	words, last := c.Words, len(c.Words)-1
 	shell, isNamed := strings.CutPrefix(words[0], "@")
 	isNamed = isNamed && last > 0
@@ -58,27 +61,27 @@ func (c completeCommand) Run(a *app, parsed *kong.Context) error { //nolint:unpa
 	}
 	found, slot := candidates(parsed.Model.Node, line.before, line.current)
 	if isNamed {
-		found = append(found, a.savedCandidates(slot, line.current)...)
+		found = append(found, slot.saved(con, line.current)...)
 	}
-	found = slices.DeleteFunc(found, func(c candidate) bool { return !strings.HasPrefix(c.word, line.current) })
+	found = slices.DeleteFunc(found, func(c candidate) bool { return !strings.HasPrefix(c.Word, line.current) })
 	spell := func(word string) string { return word }
 	if isNamed {
 		spell = line.spellingFor(shell)
 		wantsFiles := len(found) == 0 || slot.takes("path")
 		if shell == "bash" && wantsFiles && len(found) > 0 { // which adds its own only where there are no others
-			found = append(found, filesStarting(line.current)...)
+			found = append(found, wayback.FilesStarting(line.current)...)
 		}
-		a.out.Printf("%t\n", wantsFiles)
+		con.Out.Printf("%t\n", wantsFiles)
 	}
 	for _, one := range found {
-		if word := spell(one.word); word != "" {
-			a.out.Printf("%s\t%s\n", word, one.help)
+		if word := spell(one.Word); word != "" {
+			con.Out.Printf("%s\t%s\n", word, one.Help)
 		}
 	}
 	return nil
 }
 
-type candidate struct{ word, help string }
+type candidate = wayback.Candidate
 
 // slot is the argument or the flag's value that is being typed. prefix is the flag, where it is in the same word.
 type slot struct {
@@ -89,6 +92,16 @@ type slot struct {
 // takes reads the value's tag, such as complete:"path,id".
 func (s slot) takes(kind string) bool {
 	return s.value != nil && slices.Contains(strings.Split(s.value.Tag.Get("complete"), ","), kind)
+}
+
+func (s slot) saved(con *console.Console, current string) []candidate {
+	wanted := wayback.Wanted{Path: s.takes("path"), ID: s.takes("id")}
+	wanted.Name = wanted.ID && (s.value.Flag != nil || wanted.Path)
+	found := wayback.SavedCandidates(con, wanted, strings.TrimPrefix(current, s.prefix))
+	for i := range found {
+		found[i].Word = s.prefix + found[i].Word
+	}
+	return found
 }
 
 func candidates(node *kong.Node, before []string, current string) (found []candidate, at slot) {
@@ -116,7 +129,7 @@ func candidates(node *kong.Node, before []string, current string) (found []candi
 		at = slot{flagWithValue(node, name).Value, name + "="}
 	case strings.HasPrefix(current, "-"):
 		for _, flag := range slices.Concat(node.AllFlags(true)...) {
-			found = append(found, candidate{"--" + flag.Name, flag.Help})
+			found = append(found, candidate{Word: "--" + flag.Name, Help: flag.Help})
 		}
 	case position < len(node.Positional):
 		at.value = node.Positional[position]
@@ -125,7 +138,7 @@ func candidates(node *kong.Node, before []string, current string) (found []candi
 	default:
 		for _, child := range node.Children {
 			if !child.Hidden {
-				found = append(found, candidate{child.Name, child.Help})
+				found = append(found, candidate{Word: child.Name, Help: child.Help})
 			}
 		}
 	}
@@ -147,7 +160,7 @@ func flagWithValue(node *kong.Node, word string) *kong.Flag {
 func choices(prefix string, value *kong.Value) (found []candidate) {
 	for _, choice := range value.EnumSlice() {
 		if choice != "" {
-			found = append(found, candidate{word: prefix + choice})
+			found = append(found, candidate{Word: prefix + choice})
 		}
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 
 	toml "github.com/pelletier/go-toml/v2"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
@@ -53,15 +54,15 @@ type configFile struct {
 	Exists bool   `json:"exists"`
 }
 
-func (c configShowCommand) Run(a *app) error {
+func (c configShowCommand) Run(con *console.Console) error {
 	report, err := effectiveConfig(host.Machine())
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return term.WriteJSON(a.out, report)
+		return term.WriteJSON(con.Out, report)
 	}
-	return report.print(a.out)
+	return report.print(con.Out)
 }
 
 func effectiveConfig(m paths.Machine) (report configReport, err error) {

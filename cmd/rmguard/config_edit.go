@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 	toml "github.com/pelletier/go-toml/v2"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/hook/config"
 	"rmguard/hook/packs"
@@ -42,7 +43,7 @@ func workingFolder(m paths.Machine) (string, error) {
 }
 
 // edit changes a key under a lock, and shows what the file then says of it.
-func (s configScope) edit(a *app, key string, change func(config.File) error) error {
+func (s configScope) edit(con *console.Console, key string, change func(config.File) error) error {
 	file, err := s.file()
 	if err != nil {
 		return err
@@ -52,7 +53,7 @@ func (s configScope) edit(a *app, key string, change func(config.File) error) er
 	}
 	values, _ := file.Get(key) // a misspelt key that was taken out has none
 	now := cmp.Or(strings.Join(values, ", "), "not set")
-	a.out.Printf("%s\n", rule.Printable(fmt.Sprintf("%s: %s (in %s)", key, now, file.Path())))
+	con.Out.Printf("%s\n", rule.Printable(fmt.Sprintf("%s: %s (in %s)", key, now, file.Path())))
 	return nil
 }
 
@@ -78,7 +79,7 @@ type configGetCommand struct {
 	configScope
 }
 
-func (c configGetCommand) Run(a *app) error {
+func (c configGetCommand) Run(con *console.Console) error {
 	file, err := c.file()
 	if err != nil {
 		return err
@@ -88,7 +89,7 @@ func (c configGetCommand) Run(a *app) error {
 		values, err = effectiveValues(c.Key)
 	}
 	for _, value := range values {
-		a.out.Printf("%s\n", rule.Printable(value))
+		con.Out.Printf("%s\n", rule.Printable(value))
 	}
 	return err
 }
@@ -128,8 +129,8 @@ type configSetCommand struct {
 	configScope
 }
 
-func (c configSetCommand) Run(a *app) error {
-	return c.edit(a, c.Key, func(file config.File) error {
+func (c configSetCommand) Run(con *console.Console) error {
+	return c.edit(con, c.Key, func(file config.File) error {
 		values, err := entriesFor(file, c.Key, c.Values)
 		if err != nil {
 			return err
@@ -165,8 +166,8 @@ type configUnsetCommand struct {
 	configScope
 }
 
-func (c configUnsetCommand) Run(a *app) error {
-	return c.edit(a, c.Key, func(file config.File) error {
+func (c configUnsetCommand) Run(con *console.Console) error {
+	return c.edit(con, c.Key, func(file config.File) error {
 		if len(c.Values) == 0 {
 			return file.Unset(c.Key)
 		}

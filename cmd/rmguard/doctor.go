@@ -8,6 +8,7 @@ import (
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/agents/doctor"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/term"
@@ -36,7 +37,7 @@ Examples:
     rmguard doctor --fix`
 }
 
-func (c doctorCommand) Run(a *app) error {
+func (c doctorCommand) Run(con *console.Console) error {
 	h, err := agentHost()
 	if err != nil {
 		return err
@@ -47,21 +48,21 @@ func (c doctorCommand) Run(a *app) error {
 	}
 	report := doctor.Examine(h, host.Machine(), chosen).WithPackages(h, true)
 	if names, worthwhile := report.Repairs(); c.Fix && worthwhile {
-		c.repair(*a, h, installCommand{Agents: names})
+		c.repair(*con, h, installCommand{Agents: names})
 		if names, broken := report.BrokenShims(); broken {
-			c.repair(*a, h, installCommand{Agents: names, Shim: true})
+			c.repair(*con, h, installCommand{Agents: names, Shim: true})
 		}
 		// Last, since it may replace the program that is running.
-		printFailure(a.err, "upgrade", agents.TakeUpgrade(h.Dir))
+		printFailure(con.Err, "upgrade", agents.TakeUpgrade(h.Dir))
 		report = doctor.Examine(h, host.Machine(), chosen).WithPackages(h, true)
 	}
 	if c.JSON {
-		err = term.WriteJSON(a.out, report)
+		err = term.WriteJSON(con.Out, report)
 	} else {
-		c.print(a.out, report)
+		c.print(con.Out, report)
 	}
 	if err == nil && !report.OK {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return err
 }
@@ -106,13 +107,13 @@ func (c doctorCommand) verdict(report doctor.Report) string {
 }
 
 // repair only reports a failure, since the examination that follows shows what is still wrong.
-func (c doctorCommand) repair(a app, h agents.Host, again installCommand) {
+func (c doctorCommand) repair(con console.Console, h agents.Host, again installCommand) {
 	if c.JSON {
-		a.out = term.Output{Writer: io.Discard}
+		con.Out = term.Output{Writer: io.Discard}
 	}
 	chosen, _ := agents.Named(again.Agents)
-	if err := again.install(&a, h, chosen); err != nil && !errors.As(err, new(exitStatus)) {
-		a.err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
+	if err := again.install(&con, h, chosen); err != nil && !errors.As(err, new(console.ExitStatus)) {
+		con.Err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
 	}
-	a.out.Printf("\n")
+	con.Out.Printf("\n")
 }

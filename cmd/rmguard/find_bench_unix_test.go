@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/testdata/testkit"
 )
 
@@ -68,7 +69,7 @@ func timed(b *testing.B, program *exec.Cmd) (first, total time.Duration) {
 		first = time.Since(began)
 	}
 	_, _ = io.Copy(io.Discard, out)
-	if err := program.Wait(); err != nil && program.ProcessState.ExitCode() != exitNo {
+	if err := program.Wait(); err != nil && program.ProcessState.ExitCode() != console.ExitNo {
 		b.Fatal(program, err)
 	}
 	return first, time.Since(began)

@@ -16,16 +16,25 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/hook/record"
 	"rmguard/hook/store/catalog"
 	"rmguard/testdata/testkit"
 )
 
+// found is a hit as --json prints it.
+type found struct {
+	Path, Text, At, Command string
+	Time                    time.Time
+	Line                    int
+	Lost                    bool
+}
+
 func (d *desk) find(args ...string) (hits []found) {
 	d.Helper()
 	stdout, stderr, exitCode := d.try(append([]string{"find", "--json"}, args...)...)
-	if err := json.Unmarshal([]byte(stdout), &hits); err != nil || (exitCode == exitNo) != (len(hits) == 0) {
+	if err := json.Unmarshal([]byte(stdout), &hits); err != nil || (exitCode == console.ExitNo) != (len(hits) == 0) {
 		d.Fatalf("find %q: exit code %d, %v\n%s%s", args, exitCode, err, stdout, stderr)
 	}
 	return hits
@@ -60,7 +69,7 @@ func TestFindGivesWhatIsGoneFirst(t *testing.T) {
 	d.cwd = filepath.Join(d.project, "sub")
 	d.want(d.run("find", "blue whale"), "../deleted.md:1  20", "  gone\n    a Blue Whale\n    rmguard restore ../deleted.md --at ", "\nnew.md:3", "blue whale\n", "still there")
 	for _, wrong := range [][]string{{}, {" "}, {"--name", "["}, {"x", "--since", "soon"}, {strings.Repeat("x", 5000)}} {
-		if _, stderr, exitCode := d.try(append([]string{"find"}, wrong...)...); exitCode != exitError || stderr == "" {
+		if _, stderr, exitCode := d.try(append([]string{"find"}, wrong...)...); exitCode != console.ExitError || stderr == "" {
 			t.Errorf("find %.20q: exit code %d", wrong, exitCode)
 		}
 	}

@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/wayback"
 	"rmguard/hook/consent"
-	"rmguard/hook/retain"
 	"rmguard/hook/rule"
 )
 
@@ -48,7 +49,7 @@ Examples:
     rmguard install --strict --dry-run`
 }
 
-func (c installCommand) Run(a *app) error {
+func (c installCommand) Run(con *console.Console) error {
 	h, err := agentHost()
 	if err != nil {
 		return err
@@ -58,52 +59,43 @@ func (c installCommand) Run(a *app) error {
 		return err
 	}
 	if c.Project {
-		return c.installInProject(a, h, chosen)
+		return c.installInProject(con, h, chosen)
 	}
 	if len(chosen) == 0 {
 		chosen = slices.DeleteFunc(agents.All(), func(agent *agents.Agent) bool { return !agent.Found(h) })
 	}
 	first := agents.NeverInstalled(h.Dir)
-	err = c.install(a, h, chosen)
-	if err != nil && !errors.As(err, new(exitStatus)) {
+	err = c.install(con, h, chosen)
+	if err != nil && !errors.As(err, new(console.ExitStatus)) {
 		return err
 	}
 	if first && !c.NoPacks {
-		printFailure(a.err, "packs", enableFittingPacks(a, c.DryRun))
+		printFailure(con.Err, "packs", enableFittingPacks(con, c.DryRun))
 	}
-	if pathErr := c.offerPath(a, h, first); pathErr != nil {
-		printFailure(a.err, "path", pathErr)
-		err = exitStatus(exitError)
+	if pathErr := c.offerPath(con, h, first); pathErr != nil {
+		printFailure(con.Err, "path", pathErr)
+		err = console.ExitStatus(console.ExitError)
 	}
-	if first && !c.DryRun && term.IsTerminal(a.in) {
-		if keepErr := offerToKeep(a); !errors.As(keepErr, new(exitStatus)) {
-			printFailure(a.err, "keep", keepErr)
+	if first && !c.DryRun && term.IsTerminal(con.In) {
+		if keepErr := offerToKeep(con); !errors.As(keepErr, new(console.ExitStatus)) {
+			printFailure(con.Err, "keep", keepErr)
 		}
 	}
 	if len(chosen) == 0 {
-		a.out.Printf("No coding agent was found, so nothing is protected yet. Once you have one, run: rmguard install\n")
+		con.Out.Printf("No coding agent was found, so nothing is protected yet. Once you have one, run: rmguard install\n")
 	}
 	return err
 }
 
-// prepareStore lays out the store, brings in an earlier release's, and raises the shields.
-func prepareStore(a *app) error {
-	s := here()
-	if err := retain.Health(s.Layout, s.Settings.Limits.UndoReserveMiB); err != nil {
-		return err
-	}
-	return a.withArchive(func(*archive) error { return nil })
-}
-
 // offerPath asks only on a first install, so that a no is not asked for again.
-func (c installCommand) offerPath(a *app, h agents.Host, first bool) error {
+func (c installCommand) offerPath(con *console.Console, h agents.Host, first bool) error {
 	if !c.Path {
 		if _, err := exec.LookPath("rmguard"); err == nil || c.DryRun || c.Interactive {
 			return nil
 		}
-		if !first || !term.IsTerminal(a.in) || !a.confirm("Put rmguard on the PATH of new terminals?") {
+		if !first || !term.IsTerminal(con.In) || !con.Confirm("Put rmguard on the PATH of new terminals?") {
 			bin := filepath.Join(h.Dir, "bin")
-			a.out.Printf("Add %s to your PATH, or have that done: %s install --path\n", rule.Printable(bin), rule.Printable(h.TypedProgram()))
+			con.Out.Printf("Add %s to your PATH, or have that done: %s install --path\n", rule.Printable(bin), rule.Printable(h.TypedProgram()))
 			return nil
 		}
 	}
@@ -113,9 +105,9 @@ func (c installCommand) offerPath(a *app, h agents.Host, first bool) error {
 	}
 	defer installer.Close()
 	result, err := installer.AddToPath()
-	c.printResult(a.out, "path", result)
+	c.printResult(con.Out, "path", result)
 	if err == nil && !c.DryRun {
-		a.out.Printf("rmguard is on the PATH of terminals that you open from now on.\n")
+		con.Out.Printf("rmguard is on the PATH of terminals that you open from now on.\n")
 	}
 	return err
 }
@@ -130,10 +122,10 @@ func (c installCommand) printResult(out term.Output, subject string, result agen
 }
 
 // install goes on to the other agents when one fails.
-func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) error {
+func (c installCommand) install(con *console.Console, h agents.Host, chosen []*agents.Agent) error {
 	bin := rule.Printable(filepath.Join(h.Dir, "bin"))
 	if c.DryRun {
-		a.out.Printf("Would copy rmguard and rmguard-hook to %s.\n", bin)
+		con.Out.Printf("Would copy rmguard and rmguard-hook to %s.\n", bin)
 	} else {
 		if err := h.CheckOwner(); err != nil {
 			return err
@@ -141,8 +133,8 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 		if err := agents.InstallSelf(h.Dir, release.Version); err != nil {
 			return err
 		}
-		a.out.Printf("rmguard %s is in %s.\n", release.Version, bin)
-		printFailure(a.err, "store", prepareStore(a))
+		con.Out.Printf("rmguard %s is in %s.\n", release.Version, bin)
+		printFailure(con.Err, "store", wayback.PrepareStore(con))
 	}
 	installer, err := agents.Open(h, agents.Options{DryRun: c.DryRun, NoTrust: c.NoTrust})
 	if err != nil {
@@ -150,40 +142,40 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 	}
 	defer installer.Close()
 
-	var worst exitStatus
+	var worst console.ExitStatus
 	var restart []string
 	var hooked []*agents.Agent
 	for _, agent := range chosen {
 		result, err := installer.Install(agent)
 		if err != nil {
-			printFailure(a.err, agent.Name, err)
-			worst = exitError
+			printFailure(con.Err, agent.Name, err)
+			worst = console.ExitError
 			continue
 		}
 		switch hooked = append(hooked, agent); {
 		case c.DryRun && len(result.Changes)+len(result.Notes) == 0:
-			a.out.Printf("%s: the hook is in place\n", agent.Name)
+			con.Out.Printf("%s: the hook is in place\n", agent.Name)
 		case c.DryRun:
-			c.printResult(a.out, agent.Name, result)
+			c.printResult(con.Out, agent.Name, result)
 		default:
 			status := agent.Status(h)
-			printAgentStatus(a.out, status)
+			printAgentStatus(con.Out, status)
 			if status.State == agents.Unprotected {
-				worst = max(worst, exitNo)
+				worst = max(worst, console.ExitNo)
 			}
 			if len(result.Changes) > 0 && agent.NeedsRestart() {
 				restart = append(restart, agent.Title)
 			}
 		}
 	}
-	if !c.addLayers(a, h, hooked) {
-		worst = exitError
+	if !c.addLayers(con, h, hooked) {
+		worst = console.ExitError
 	}
 	if len(restart) > 0 {
-		a.out.Printf("Sessions that are already running miss this change until you restart them: %s.\n", strings.Join(restart, ", "))
+		con.Out.Printf("Sessions that are already running miss this change until you restart them: %s.\n", strings.Join(restart, ", "))
 	}
 	if until, suspended := consent.SuspendedUntil(h.Dir, time.Now()); suspended {
-		a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that.\n", a.out.Paint(term.Yellow, "suspended"), until.Local().Format(time.DateTime))
+		con.Out.Printf("rmguard is %s until %s. `rmguard resume` ends that.\n", con.Out.Paint(term.Yellow, "suspended"), until.Local().Format(time.DateTime))
 	}
 	if worst != 0 {
 		return worst
@@ -192,25 +184,25 @@ func (c installCommand) install(a *app, h agents.Host, chosen []*agents.Agent) e
 }
 
 // addLayers reports its own errors, and returns whether there were none.
-func (c installCommand) addLayers(a *app, h agents.Host, chosen []*agents.Agent) bool {
+func (c installCommand) addLayers(con *console.Console, h agents.Host, chosen []*agents.Agent) bool {
 	result, err := layers.Install(h, layers.Request{
 		Agents: chosen, Shim: c.Shim, Interactive: c.Interactive, Strict: c.Strict, DryRun: c.DryRun,
-		Confirm: func(change agents.Change) bool { return c.confirmSandbox(a, change) },
+		Confirm: func(change agents.Change) bool { return c.confirmSandbox(con, change) },
 	})
-	c.printResult(a.out, "layers", result)
-	printFailure(a.err, "layers", err)
+	c.printResult(con.Out, "layers", result)
+	printFailure(con.Err, "layers", err)
 	return err == nil
 }
 
-func (c installCommand) confirmSandbox(a *app, change agents.Change) bool {
-	a.out.Printf("--strict would keep Codex inside the workspace, and make it ask before it leaves:\n")
-	printDiffs(a.out, change)
+func (c installCommand) confirmSandbox(con *console.Console, change agents.Change) bool {
+	con.Out.Printf("--strict would keep Codex inside the workspace, and make it ask before it leaves:\n")
+	printDiffs(con.Out, change)
 	switch {
 	case c.Yes:
 		return true
-	case !term.IsTerminal(a.in):
-		a.out.Printf("There is no terminal to ask at. Add --yes to accept this.\n")
+	case !term.IsTerminal(con.In):
+		con.Out.Printf("There is no terminal to ask at. Add --yes to accept this.\n")
 		return false
 	}
-	return a.confirm("Make this change?")
+	return con.Confirm("Make this change?")
 }

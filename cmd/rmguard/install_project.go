@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/release"
 )
 
@@ -16,7 +17,7 @@ func projectHost(h agents.Host) (agents.Host, error) {
 }
 
 // installInProject leaves the user's own settings alone.
-func (c installCommand) installInProject(a *app, h agents.Host, chosen []*agents.Agent) error {
+func (c installCommand) installInProject(con *console.Console, h agents.Host, chosen []*agents.Agent) error {
 	if c.Shim || c.Interactive || c.Strict || c.Path {
 		return errors.New("--project writes only the project's entries; run install again for --shim, --interactive, --strict or --path")
 	}
@@ -30,7 +31,7 @@ func (c installCommand) installInProject(a *app, h agents.Host, chosen []*agents
 	}
 	h, err := projectHost(h)
 	if err == nil && !c.DryRun {
-		err = c.placeBinariesOnce(a, h)
+		err = c.placeBinariesOnce(con, h)
 	}
 	if err != nil {
 		return err
@@ -45,25 +46,25 @@ func (c installCommand) installInProject(a *app, h agents.Host, chosen []*agents
 	var changed bool
 	for _, agent := range chosen {
 		result, err := installer.Install(agent)
-		c.printResult(a.out, agent.Name, result)
-		printFailure(a.err, agent.Name, err)
+		c.printResult(con.Out, agent.Name, result)
+		printFailure(con.Err, agent.Name, err)
 		switch {
 		case err != nil:
-			failure = exitStatus(exitError)
+			failure = console.ExitStatus(console.ExitError)
 		case len(result.Changes) == 0:
-			a.out.Printf("%s: the project's entries are in place\n", agent.Name)
+			con.Out.Printf("%s: the project's entries are in place\n", agent.Name)
 		default:
 			changed = true
 		}
 	}
 	if changed && !c.DryRun {
-		a.out.Printf("Commit these files. They guard everyone who has rmguard, and do nothing for anyone else.\n")
+		con.Out.Printf("Commit these files. They guard everyone who has rmguard, and do nothing for anyone else.\n")
 	}
 	return failure
 }
 
 // placeBinariesOnce makes the entries work for their author too.
-func (c installCommand) placeBinariesOnce(a *app, h agents.Host) error {
+func (c installCommand) placeBinariesOnce(con *console.Console, h agents.Host) error {
 	if err := h.CheckOwner(); err != nil || !agents.NeverInstalled(h.Dir) {
 		return err
 	}
@@ -71,7 +72,7 @@ func (c installCommand) placeBinariesOnce(a *app, h agents.Host) error {
 		return err
 	}
 	if !c.NoPacks {
-		printFailure(a.err, "packs", enableFittingPacks(a, false))
+		printFailure(con.Err, "packs", enableFittingPacks(con, false))
 	}
 	return nil
 }

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
+	"rmguard/cmd/internal/wayback"
 	"rmguard/hook/disk"
-	"rmguard/hook/event"
 	"rmguard/hook/rule"
 	"rmguard/shells/paths"
 )
@@ -27,9 +28,9 @@ Example:
     rmguard keep ~/Documents ~/notes`
 }
 
-func (c keepCommand) Run(a *app) error {
+func (c keepCommand) Run(con *console.Console) error {
 	for _, typed := range c.Paths {
-		s, place := here(), absolutePath(typed)
+		s, place := wayback.Here(), wayback.AbsolutePath(typed)
 		if disk.KindAt(place) == disk.Absent {
 			return fmt.Errorf("there is nothing at %s", place)
 		}
@@ -37,23 +38,15 @@ func (c keepCommand) Run(a *app) error {
 			return fmt.Errorf("%s is too much to keep whole; name the folders in it that matter", place)
 		}
 	}
-	if err := (configSetCommand{Key: "keep", Values: c.Paths, Add: true}).Run(a); err != nil {
+	if err := (configSetCommand{Key: "keep", Values: c.Paths, Add: true}).Run(con); err != nil {
 		return err
 	}
-	return a.withArchive(func(ar *archive) error {
-		size := ar.Store.Size()
-		left, err := ar.markAll(event.Event{ID: event.NewID(), Kind: event.Between}, nil)
-		if err != nil {
-			return err
-		}
-		ar.out.Printf("Saved, which added %s to the store.\n", term.Size(ar.Store.Size()-size))
-		return left
-	})
+	return wayback.SaveOutside(con)
 }
 
 // offerToKeep asks about the folders in which people keep what exists nowhere else.
-func offerToKeep(a *app) error {
-	s := here()
+func offerToKeep(con *console.Console) error {
+	s := wayback.Here()
 	var chosen []string
 	for _, place := range s.Places.Standard() {
 		folder, name := s.Machine.OS().Native(place.Path), filepath.Base(place.Path)
@@ -62,14 +55,14 @@ func offerToKeep(a *app) error {
 			continue
 		}
 		files, size := measureFolder(folder)
-		if files > 0 && a.confirm(fmt.Sprintf("Keep earlier versions of %s too (%s)?", rule.Printable(folder), size)) {
+		if files > 0 && con.Confirm(fmt.Sprintf("Keep earlier versions of %s too (%s)?", rule.Printable(folder), size)) {
 			chosen = append(chosen, folder)
 		}
 	}
 	if len(chosen) == 0 {
 		return nil
 	}
-	return keepCommand{Paths: chosen}.Run(a)
+	return keepCommand{Paths: chosen}.Run(con)
 }
 
 // measureFolder gives up after a few seconds.

@@ -10,6 +10,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
 	"rmguard/hook/journal"
@@ -30,7 +31,7 @@ Examples:
     rmguard log --json | jq -r .rule`
 }
 
-func (c logCommand) Run(a *app) error {
+func (c logCommand) Run(con *console.Console) error {
 	since, err := when.Since(c.Since, time.Now())
 	if err != nil {
 		return err
@@ -41,7 +42,7 @@ func (c logCommand) Run(a *app) error {
 	}
 	shown := 0
 	for _, file := range journal.Files(dir) {
-		entries, err := readLog(a, file)
+		entries, err := readLog(con, file)
 		if err != nil {
 			return err
 		}
@@ -50,14 +51,14 @@ func (c logCommand) Run(a *app) error {
 				continue
 			}
 			if shown++; c.JSON {
-				a.out.Printf("%s\n", entry.line)
+				con.Out.Printf("%s\n", entry.line)
 			} else {
-				printEvent(a.out, entry.Event)
+				printEvent(con.Out, entry.Event)
 			}
 		}
 	}
 	if shown == 0 && !c.JSON {
-		a.out.Printf("No events.\n")
+		con.Out.Printf("No events.\n")
 	}
 	return nil
 }
@@ -68,7 +69,7 @@ type logEntry struct {
 }
 
 // readLog returns the whole lines of one file, and warns of the others.
-func readLog(a *app, file string) ([]logEntry, error) {
+func readLog(con *console.Console, file string) ([]logEntry, error) {
 	if info, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err == nil && !info.Mode().IsRegular() {
@@ -95,10 +96,10 @@ func readLog(a *app, file string) ([]logEntry, error) {
 		}
 	}
 	if damaged > 0 {
-		a.err.Printf("rmguard: %s: damaged lines left out: %d\n", rule.Printable(file), damaged)
+		con.Err.Printf("rmguard: %s: damaged lines left out: %d\n", rule.Printable(file), damaged)
 	}
 	if newer > 0 {
-		a.err.Printf("rmguard: %s: lines from a newer rmguard left out: %d; run `rmguard update`\n", rule.Printable(file), newer)
+		con.Err.Printf("rmguard: %s: lines from a newer rmguard left out: %d; run `rmguard update`\n", rule.Printable(file), newer)
 	}
 	return entries, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
@@ -43,7 +44,7 @@ type catalogue struct {
 }
 
 // loadCatalogue warns of a broken config or pack and goes on, since the list is needed to mend them.
-func loadCatalogue(a *app) (c catalogue, err error) {
+func loadCatalogue(con *console.Console) (c catalogue, err error) {
 	m := host.Machine()
 	cwd, err := os.Getwd()
 	if err != nil {
@@ -55,7 +56,7 @@ func loadCatalogue(a *app) (c catalogue, err error) {
 	for _, problem := range [...]error{err, c.set.Check()} {
 		if problem != nil {
 			for line := range strings.Lines(problem.Error()) {
-				a.err.Printf("rmguard: %s\n", rule.Printable(strings.TrimSpace(line)))
+				con.Err.Printf("rmguard: %s\n", rule.Printable(strings.TrimSpace(line)))
 			}
 		}
 	}
@@ -109,8 +110,8 @@ type packsListCommand struct {
 	JSON    bool `name:"json" help:"Print JSON."`
 }
 
-func (c packsListCommand) Run(a *app) error {
-	all, err := loadCatalogue(a)
+func (c packsListCommand) Run(con *console.Console) error {
+	all, err := loadCatalogue(con)
 	if err != nil {
 		return err
 	}
@@ -121,17 +122,17 @@ func (c packsListCommand) Run(a *app) error {
 		}
 	}
 	if c.JSON {
-		return term.WriteJSON(a.out, states)
+		return term.WriteJSON(con.Out, states)
 	}
 	if len(states) == 0 {
-		a.out.Printf("No pack is on. `rmguard packs suggest` says which fit.\n")
+		con.Out.Printf("No pack is on. `rmguard packs suggest` says which fit.\n")
 	}
 	slices.SortStableFunc(states, func(a, b packState) int { return strings.Compare(a.Group, b.Group) })
 	for i, state := range states {
 		if i == 0 || state.Group != states[i-1].Group {
-			a.out.Printf("%s\n", state.Group)
+			con.Out.Printf("%s\n", state.Group)
 		}
-		a.out.Printf("  %s %-15s %s\n", state.onOrOff(a.out), state.Name, rule.Printable(state.Summary))
+		con.Out.Printf("  %s %-15s %s\n", state.onOrOff(con.Out), state.Name, rule.Printable(state.Summary))
 	}
 	return nil
 }
@@ -141,8 +142,8 @@ type packsShowCommand struct {
 	JSON bool   `name:"json" help:"Print JSON."`
 }
 
-func (c packsShowCommand) Run(a *app) error {
-	all, err := loadCatalogue(a)
+func (c packsShowCommand) Run(con *console.Console) error {
+	all, err := loadCatalogue(con)
 	if err != nil {
 		return err
 	}
@@ -162,27 +163,27 @@ func (c packsShowCommand) Run(a *app) error {
 		return unknownPack(c.Name)
 	}
 	if c.JSON {
-		return term.WriteJSON(a.out, states)
+		return term.WriteJSON(con.Out, states)
 	}
 	for i, state := range states {
 		if i > 0 {
-			a.out.Printf("\n")
+			con.Out.Printf("\n")
 		}
-		printPack(a, state)
+		printPack(con, state)
 	}
 	return nil
 }
 
-func printPack(a *app, state packState) {
-	line := func(label, text string) { a.out.Printf("  %-8s %s\n", label, rule.Printable(text)) }
-	a.out.Printf("%s %s (%s): %s\n", state.onOrOff(a.out), state.Name, state.Group, rule.Printable(state.Summary))
+func printPack(con *console.Console, state packState) {
+	line := func(label, text string) { con.Out.Printf("  %-8s %s\n", label, rule.Printable(text)) }
+	con.Out.Printf("%s %s (%s): %s\n", state.onOrOff(con.Out), state.Name, state.Group, rule.Printable(state.Summary))
 	line("programs", strings.Join(state.Programs, ", "))
 	for _, r := range state.Rules {
 		note := ""
 		if r.Disabled {
-			note = a.out.Paint(term.Yellow, " (disabled)")
+			note = con.Out.Paint(term.Yellow, " (disabled)")
 		}
-		a.out.Printf("\n[%s]%s %s\n", r.ID, note, rule.Printable(r.Why))
+		con.Out.Printf("\n[%s]%s %s\n", r.ID, note, rule.Printable(r.Why))
 		for _, command := range r.Refuses {
 			line("refuses", command)
 		}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook"
@@ -30,7 +31,7 @@ type exampleResult struct {
 	OK      bool    `json:"ok"`
 }
 
-func (c packsTestCommand) Run(a *app) error {
+func (c packsTestCommand) Run(con *console.Console) error {
 	text, err := os.ReadFile(c.File)
 	if err != nil {
 		return err
@@ -53,16 +54,16 @@ func (c packsTestCommand) Run(a *app) error {
 			got = "is refused by " + string(result.Got)
 		}
 		if !c.JSON {
-			a.out.Printf("%s should %s `%s`, but it %s\n", result.Rule, result.Want, rule.Printable(result.Command), got)
+			con.Out.Printf("%s should %s `%s`, but it %s\n", result.Rule, result.Want, rule.Printable(result.Command), got)
 		}
 	}
 	if c.JSON {
-		err = term.WriteJSON(a.out, results)
+		err = term.WriteJSON(con.Out, results)
 	} else {
-		a.out.Printf("%s: %d of %d examples are right\n", p.Name, len(results)-wrong, len(results))
+		con.Out.Printf("%s: %d of %d examples are right\n", p.Name, len(results)-wrong, len(results))
 	}
 	if err == nil && wrong > 0 {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return err
 }

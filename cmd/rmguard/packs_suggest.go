@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"rmguard/cmd/internal/agents/settings"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
@@ -29,8 +30,8 @@ type suggestion struct {
 }
 
 // fittingPacks lists the packs for the tools of this project, and for the programs on the PATH.
-func fittingPacks(a *app) ([]suggestion, error) {
-	all, err := loadCatalogue(a)
+func fittingPacks(con *console.Console) ([]suggestion, error) {
+	all, err := loadCatalogue(con)
 	if err != nil {
 		return nil, err
 	}
@@ -45,12 +46,12 @@ func fittingPacks(a *app) ([]suggestion, error) {
 }
 
 // enableFittingPacks is for a first install. It leaves alone a list that the user has written, even an empty one.
-func enableFittingPacks(a *app, dryRun bool) error {
+func enableFittingPacks(con *console.Console, dryRun bool) error {
 	own, _ := settings.Read(config.File{Machine: host.Machine()}.Path())
 	if choosesPacks().MatchString(own.Text) {
 		return nil
 	}
-	suggestions, err := fittingPacks(a)
+	suggestions, err := fittingPacks(con)
 	var names []string
 	for _, s := range suggestions {
 		if len(packs.Expand(s.Name)) > 0 {
@@ -61,13 +62,13 @@ func enableFittingPacks(a *app, dryRun bool) error {
 	case len(names) == 0:
 		return err
 	case dryRun:
-		a.out.Printf("Would turn on the packs that fit this machine: %s.\n", strings.Join(names, ", "))
+		con.Out.Printf("Would turn on the packs that fit this machine: %s.\n", strings.Join(names, ", "))
 		return nil
 	}
 	if err := editPacks(func([]string) []string { return names }); err != nil {
 		return err
 	}
-	a.out.Printf("Turned on the packs that fit this machine: %s. To turn one off: rmguard packs disable NAME\n", strings.Join(names, ", "))
+	con.Out.Printf("Turned on the packs that fit this machine: %s. To turn one off: rmguard packs disable NAME\n", strings.Join(names, ", "))
 	return nil
 }
 
@@ -75,13 +76,13 @@ var choosesPacks = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[^#\w]*packs\W*=`)
 })
 
-func (c packsSuggestCommand) Run(a *app) error {
-	suggestions, err := fittingPacks(a)
+func (c packsSuggestCommand) Run(con *console.Console) error {
+	suggestions, err := fittingPacks(con)
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return term.WriteJSON(a.out, suggestions)
+		return term.WriteJSON(con.Out, suggestions)
 	}
 	var off []string
 	for _, s := range suggestions {
@@ -89,15 +90,15 @@ func (c packsSuggestCommand) Run(a *app) error {
 		if s.File != "" {
 			reason = "the project has " + s.File
 		}
-		a.out.Printf("%s %-15s %s\n", packState{Enabled: s.Enabled}.onOrOff(a.out), s.Name, rule.Printable(reason))
+		con.Out.Printf("%s %-15s %s\n", packState{Enabled: s.Enabled}.onOrOff(con.Out), s.Name, rule.Printable(reason))
 		if !s.Enabled {
 			off = append(off, s.Name)
 		}
 	}
 	if off == nil {
-		a.out.Printf("No other pack fits this project or the programs on the PATH.\n")
+		con.Out.Printf("No other pack fits this project or the programs on the PATH.\n")
 	} else {
-		a.out.Printf("\nTo switch them on: rmguard packs enable %s\n", strings.Join(off, " "))
+		con.Out.Printf("\nTo switch them on: rmguard packs enable %s\n", strings.Join(off, " "))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/hook/config"
 	"rmguard/hook/packs"
@@ -15,7 +16,7 @@ type packsEnableCommand struct {
 	Names []string `arg:"" help:"Packs, groups, or all."`
 }
 
-func (c packsEnableCommand) Run(a *app) error {
+func (c packsEnableCommand) Run(con *console.Console) error {
 	wanted, err := expandPacks(c.Names)
 	if err != nil {
 		return err
@@ -32,14 +33,14 @@ func (c packsEnableCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	all, err := loadCatalogue(a)
+	all, err := loadCatalogue(con)
 	if err != nil {
 		return err
 	}
-	a.out.Printf("On: %s\n", strings.Join(wanted, ", "))
+	con.Out.Printf("On: %s\n", strings.Join(wanted, ", "))
 	for _, name := range c.Names {
 		if rest := slices.DeleteFunc(packs.Covering(name), all.set.Enabled); len(rest) > 0 {
-			a.out.Printf("More of %s is covered by: rmguard packs enable %s\n", name, strings.Join(rest, " "))
+			con.Out.Printf("More of %s is covered by: rmguard packs enable %s\n", name, strings.Join(rest, " "))
 		}
 	}
 	return nil
@@ -49,7 +50,7 @@ type packsDisableCommand struct {
 	Names []string `arg:"" help:"Packs, groups, or all."`
 }
 
-func (c packsDisableCommand) Run(a *app) error {
+func (c packsDisableCommand) Run(con *console.Console) error {
 	// A misspelt name in the config can be taken out too.
 	settings, _ := config.Load(host.Machine(), "") // editPacks reports a broken one
 	isStray := func(name string) bool { return packs.Expand(name) == nil && slices.Contains(settings.Packs, name) }
@@ -73,13 +74,13 @@ func (c packsDisableCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	all, err := loadCatalogue(a)
+	all, err := loadCatalogue(con)
 	if err != nil {
 		return err
 	}
-	a.out.Printf("Off: %s\n", strings.Join(c.Names, ", "))
+	con.Out.Printf("Off: %s\n", strings.Join(c.Names, ", "))
 	if still := slices.DeleteFunc(unwanted, func(name string) bool { return !all.set.Enabled(name) }); len(still) > 0 {
-		a.out.Printf("Still on in this project, through its %s: %s\n", config.ProjectFile, strings.Join(still, ", "))
+		con.Out.Printf("Still on in this project, through its %s: %s\n", config.ProjectFile, strings.Join(still, ", "))
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/hook/config"
 	"rmguard/shells/paths"
 )
@@ -26,12 +27,12 @@ Examples:
     rmguard protect --project --read-only data '**/.env'`
 }
 
-func (c protectCommand) Run(a *app) error {
+func (c protectCommand) Run(con *console.Console) error {
 	key := "protect"
 	if c.ReadOnly {
 		key = "read_only"
 	}
-	return configSetCommand{Key: key, Values: c.Paths, Add: true, configScope: c.configScope}.Run(a)
+	return configSetCommand{Key: key, Values: c.Paths, Add: true, configScope: c.configScope}.Run(con)
 }
 
 // entriesFor spells typed values as a file lists them. Only paths change.

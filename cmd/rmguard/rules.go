@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/config"
@@ -27,27 +28,27 @@ type ruleState struct {
 	Disabled bool `json:"disabled"`
 }
 
-func (c rulesCommand) Run(a *app) error {
+func (c rulesCommand) Run(con *console.Console) error {
 	// The list is most needed while the config is broken by a wrong id.
 	settings, err := config.Load(host.Machine(), "")
 	if err != nil {
-		a.err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
+		con.Err.Printf("rmguard: %s\n", rule.Printable(err.Error()))
 	}
 	var rules []ruleState
 	for _, r := range rule.All() {
 		rules = append(rules, ruleState{r, slices.Contains(settings.Disable, string(r.ID))})
 	}
 	if c.JSON {
-		return term.WriteJSON(a.out, rules)
+		return term.WriteJSON(con.Out, rules)
 	}
 	for _, r := range rules {
 		note := ""
 		if r.Disabled {
-			note = a.out.Paint(term.Yellow, " (disabled)")
+			note = con.Out.Paint(term.Yellow, " (disabled)")
 		} else if !r.CanDisable {
-			note = a.out.Paint(term.Dim, " (always on)")
+			note = con.Out.Paint(term.Dim, " (always on)")
 		}
-		a.out.Printf("%-19s %s%s\n", r.ID, r.Refuses, note)
+		con.Out.Printf("%-19s %s%s\n", r.ID, r.Refuses, note)
 	}
 	return nil
 }

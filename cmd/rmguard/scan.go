@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/scan"
@@ -34,7 +35,7 @@ Examples:
     rmguard scan --format sarif --exclude testdata > rmguard.sarif`
 }
 
-func (c scanCommand) Run(a *app) error {
+func (c scanCommand) Run(con *console.Console) error {
 	for _, pattern := range c.Exclude {
 		if _, err := path.Match(filepath.ToSlash(pattern), ""); err != nil {
 			return fmt.Errorf("--exclude %q: %w", pattern, err)
@@ -52,24 +53,24 @@ func (c scanCommand) Run(a *app) error {
 	switch {
 	case err != nil:
 	case c.Format == "sarif":
-		err = term.WriteJSON(a.out, report.SARIF(release.Version))
+		err = term.WriteJSON(con.Out, report.SARIF(release.Version))
 	case c.Format == "json" || c.JSON:
-		err = term.WriteJSON(a.out, report)
+		err = term.WriteJSON(con.Out, report)
 	default:
-		printScan(a, report)
+		printScan(con, report)
 	}
 	switch {
 	case err != nil:
 		return err
 	case len(report.Errors) > 0:
-		return exitStatus(exitError)
+		return console.ExitStatus(console.ExitError)
 	case len(report.Findings) > 0:
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return nil
 }
 
-func printScan(a *app, report scan.Report) {
+func printScan(con *console.Console, report scan.Report) {
 	position := func(note scan.Note) string {
 		if note.Line == 0 {
 			return rule.Printable(note.File)
@@ -77,15 +78,15 @@ func printScan(a *app, report scan.Report) {
 		return rule.Printable(note.File) + ":" + strconv.Itoa(note.Line)
 	}
 	for _, f := range report.Findings {
-		a.out.Printf("%s: %s %s\n", position(f.Note), a.out.Paint(term.Red, "["+string(f.Rule)+"]"), rule.Printable(f.Sentence()))
+		con.Out.Printf("%s: %s %s\n", position(f.Note), con.Out.Paint(term.Red, "["+string(f.Rule)+"]"), rule.Printable(f.Sentence()))
 	}
 	for _, note := range report.Skipped {
-		a.err.Printf("%s: skipped: %s\n", position(note), rule.Printable(note.Message))
+		con.Err.Printf("%s: skipped: %s\n", position(note), rule.Printable(note.Message))
 	}
 	for _, note := range report.Errors {
-		a.err.Printf("%s: error: %s\n", position(note), rule.Printable(note.Message))
+		con.Err.Printf("%s: error: %s\n", position(note), rule.Printable(note.Message))
 	}
-	a.out.Printf("%s in %s\n", countOf(len(report.Findings), "finding"), countOf(report.Files, "file"))
+	con.Out.Printf("%s in %s\n", countOf(len(report.Findings), "finding"), countOf(report.Files, "file"))
 }
 
 func countOf(n int, noun string) string {

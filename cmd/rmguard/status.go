@@ -6,6 +6,7 @@ import (
 
 	"rmguard/cmd/internal/agents"
 	"rmguard/cmd/internal/agents/doctor"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/retain"
@@ -27,20 +28,20 @@ Examples:
     rmguard status --json`
 }
 
-func (c statusCommand) Run(a *app) error {
+func (c statusCommand) Run(con *console.Console) error {
 	h, err := agentHost()
 	if err != nil {
 		return err
 	}
 	report := doctor.Glance(h, host.Machine()).WithPackages(h, false)
 	if c.JSON {
-		return term.WriteJSON(a.out, report)
+		return term.WriteJSON(con.Out, report)
 	}
-	printAgents(a.out, report.Agents, false)
-	printAbsent(a.out, report.Agents)
-	printFindings(a.out, "", report.Findings)
+	printAgents(con.Out, report.Agents, false)
+	printAbsent(con.Out, report.Agents)
+	printFindings(con.Out, "", report.Findings)
 	if report.Store != nil {
-		printUsage(a.out, *report.Store)
+		printUsage(con.Out, *report.Store)
 	}
 	return nil
 }
@@ -69,8 +70,8 @@ func printUsage(out term.Output, usage retain.Usage) {
 			notKept = append(notKept, place.Path+" ("+place.Why+")")
 		}
 	}
-	printSome(out, "Outside projects, points hold:", kept)
-	printSome(out, "They hold no caches, toolchains or browser profiles, and until you run `rmguard keep PATH`, not:", notKept)
+	out.PrintSome("Outside projects, points hold:", kept)
+	out.PrintSome("They hold no caches, toolchains or browser profiles, and until you run `rmguard keep PATH`, not:", notKept)
 }
 
 func printAgents(out term.Output, all []agents.Status, verbose bool) {

@@ -3,6 +3,7 @@ package main
 import (
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/consent"
 	"rmguard/hook/journal"
@@ -23,7 +24,7 @@ Examples:
     rmguard suspend --for 1h30m`
 }
 
-func (c suspendCommand) Run(a *app) error {
+func (c suspendCommand) Run(con *console.Console) error {
 	dir, err := controlDir()
 	if err != nil {
 		return err
@@ -33,8 +34,8 @@ func (c suspendCommand) Run(a *app) error {
 		return err
 	}
 	journal.Append(dir, journal.Event{Time: now, Kind: journal.Suspended, Reason: "for " + c.For.String()})
-	a.out.Printf("rmguard is %s until %s. `rmguard resume` ends that sooner.\n",
-		a.out.Paint(term.Yellow, "suspended"), now.Add(c.For).Format(time.DateTime))
+	con.Out.Printf("rmguard is %s until %s. `rmguard resume` ends that sooner.\n",
+		con.Out.Paint(term.Yellow, "suspended"), now.Add(c.For).Format(time.DateTime))
 	return nil
 }
 
@@ -46,7 +47,7 @@ func (resumeCommand) Help() string {
     rmguard resume`
 }
 
-func (resumeCommand) Run(a *app) error {
+func (resumeCommand) Run(con *console.Console) error {
 	dir, err := controlDir()
 	if err != nil {
 		return err
@@ -56,10 +57,10 @@ func (resumeCommand) Run(a *app) error {
 		return err
 	}
 	if !suspended {
-		a.out.Printf("rmguard was not suspended.\n")
+		con.Out.Printf("rmguard was not suspended.\n")
 		return nil
 	}
 	journal.Append(dir, journal.Event{Kind: journal.Resumed})
-	a.out.Printf("The suspension has ended.\n")
+	con.Out.Printf("The suspension has ended.\n")
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/testdata/testkit"
 )
 
@@ -102,22 +103,22 @@ func TestTheQuestions(t *testing.T) {
 			return screen.Text()
 		}
 		for _, no := range []string{"n\r", "\r", "yesterday\r", "\x04"} {
-			d.want(ask("restore plan.md", no, exitNo, "replace  plan.md"), "\nNothing was changed.")
+			d.want(ask("restore plan.md", no, console.ExitNo, "replace  plan.md"), "\nNothing was changed.")
 		}
 		ask("restore plan.md", "\x03", -1)
 		d.wantFiles(edits{"plan.md": laterPlan})
 		d.want(ask("restore plan.md", "Y\r", 0), "Restored 1 file")
 		d.wantFiles(edits{"plan.md": firstPlan})
 
-		ask("rewind", "n\r", exitNo, "Tidy up", "restore  notes/call.txt", "remove   src/new.py")
+		ask("rewind", "n\r", console.ExitNo, "Tidy up", "restore  notes/call.txt", "remove   src/new.py")
 		d.wantFiles(edits{"src/new.py": "new\n"})
 		ask("rewind", "yes\r", 0)
 		d.wantFiles(edits{"src/new.py": "", "src/app.py": "one\n", "notes/call.txt": "the printer\n"})
 
-		ask("forget src/new.py", "n\r", exitNo, "Erase every saved version of src/new.py")
+		ask("forget src/new.py", "n\r", console.ExitNo, "Erase every saved version of src/new.py")
 		d.want(d.run("find", "--name", "new.py"), "gone")
 		ask("forget src/new.py", "y\r", 0)
-		if stdout, _, exitCode := d.try("find", "--name", "new.py"); exitCode != exitNo {
+		if stdout, _, exitCode := d.try("find", "--name", "new.py"); exitCode != console.ExitNo {
 			d.Fatalf("it is still saved:\n%s", stdout)
 		}
 	})
@@ -139,7 +140,7 @@ func TestInstallOffersToKeepDocumentsAndDesktop(t *testing.T) {
 		d.want(screen.Sent(), "Desktop too (1 file, 5 B)?", "Saved")
 		d.edit(edits{"../Documents/taxes.txt": "", "../Desktop/list.txt": ""})
 		d.want(d.run("find", "receipts"), "~/Documents/taxes.txt:1", "gone")
-		if stdout, _, exitCode := d.try("find", "milk"); exitCode != exitNo {
+		if stdout, _, exitCode := d.try("find", "milk"); exitCode != console.ExitNo {
 			d.Fatalf("the Desktop is kept too:\n%s", stdout)
 		}
 		again := d.open(columns, "install", "claude")
@@ -156,7 +157,7 @@ func TestWithNoTerminalNothingPagesColoursOrAsks(t *testing.T) {
 	d.env = append(d.env, "PAGER=echo >"+filepath.Join(d.project, "paged"))
 	for command, want := range map[string]int{
 		"history": 0, "show": 0, "diff": 0, "diff --stat": 0, "find friday": 0, "install claude": 0,
-		"restore plan.md": exitNo, "rewind": exitNo, "forget plan.md": exitNo,
+		"restore plan.md": console.ExitNo, "rewind": console.ExitNo, "forget plan.md": console.ExitNo,
 	} {
 		program := d.command("rmguard", strings.Fields(command)...)
 		program.Stdin = strings.NewReader("y\ny\ny\n")

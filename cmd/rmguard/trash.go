@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/trash"
 	"rmguard/hook/rule"
@@ -23,7 +24,7 @@ Examples:
     rmguard trash -- -odd-name`
 }
 
-func (c trashCommand) Run(a *app) error {
+func (c trashCommand) Run(con *console.Console) error {
 	guard, err := trash.LoadGuard(host.Machine())
 	if err != nil {
 		return err
@@ -37,17 +38,17 @@ func (c trashCommand) Run(a *app) error {
 	}
 	if path, refusal := guard.Check(targets, true); refusal != nil {
 		guard.Log("rmguard trash", path, refusal)
-		a.err.Printf("%s", trash.Explain(refusal))
-		return exitStatus(exitNo)
+		con.Err.Printf("%s", trash.Explain(refusal))
+		return console.ExitStatus(console.ExitNo)
 	}
 	var status error
 	for i, target := range targets {
 		name := rule.Printable(c.Paths[i])
 		if can, err := moveToTrash(guard.Machine, target); err != nil {
-			a.err.Printf("rmguard: cannot trash %s: %s\n", name, rule.Printable(err.Error()))
-			status = exitStatus(exitError)
+			con.Err.Printf("rmguard: cannot trash %s: %s\n", name, rule.Printable(err.Error()))
+			status = console.ExitStatus(console.ExitError)
 		} else {
-			a.out.Printf("Moved %s to %s.\n", name, rule.Printable(can))
+			con.Out.Printf("Moved %s to %s.\n", name, rule.Printable(can))
 		}
 	}
 	return status

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/layers"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
@@ -27,7 +28,7 @@ Examples:
     rmguard uninstall --purge`
 }
 
-func (c uninstallCommand) Run(a *app) error {
+func (c uninstallCommand) Run(con *console.Console) error {
 	h, err := agentHost()
 	if err != nil {
 		return err
@@ -40,52 +41,52 @@ func (c uninstallCommand) Run(a *app) error {
 	case err == nil && c.Project:
 		h, err = projectHost(h)
 	case err == nil && c.Purge:
-		err = c.confirmPurge(a, h)
+		err = c.confirmPurge(con, h)
 	}
 	if err != nil {
 		return err
 	}
-	removed, err := c.remove(a, h, chosen)
+	removed, err := c.remove(con, h, chosen)
 	if len(chosen) == 0 && !c.Project { // so that the person can delete what is left
 		h.Unshield()
 	}
 	folder := rule.Printable(h.Dir)
 	switch {
 	case err != nil && c.Purge:
-		a.err.Printf("rmguard: %s stays, since an entry that is left would block every command without it.\n", folder)
+		con.Err.Printf("rmguard: %s stays, since an entry that is left would block every command without it.\n", folder)
 	case err != nil:
 	case c.Purge:
 		if err = h.Purge(); err == nil {
-			a.out.Printf("Deleted %s. Restart any agent that is running.\n", folder)
+			con.Out.Printf("Deleted %s. Restart any agent that is running.\n", folder)
 		}
 	case !removed:
-		a.out.Printf("There was no hook to remove.\n")
+		con.Out.Printf("There was no hook to remove.\n")
 	case len(chosen) == 0 && !c.Project:
-		a.out.Printf("The binaries, your config and what was saved are still in %s. `rmguard uninstall --purge` deletes it.\n", folder)
+		con.Out.Printf("The binaries, your config and what was saved are still in %s. `rmguard uninstall --purge` deletes it.\n", folder)
 	}
 	return err
 }
 
-func (c uninstallCommand) confirmPurge(a *app, h agents.Host) error {
+func (c uninstallCommand) confirmPurge(con *console.Console, h agents.Host) error {
 	if len(c.Agents) > 0 {
 		return errors.New("--purge removes rmguard from every agent, so it takes no agent's name")
 	}
 	switch err := h.CheckPurge(); {
 	case err != nil || c.Yes:
 		return err
-	case !term.IsTerminal(a.in):
+	case !term.IsTerminal(con.In):
 		return errors.New("--purge deletes everything that was saved, and there is no terminal to ask at; add --yes")
 	}
-	a.out.Printf("%s holds your config and every saved file and checkpoint. None can be restored afterwards.\n", rule.Printable(h.Dir))
-	if !a.confirm("Uninstall, and delete it?") {
-		a.out.Printf("Nothing was changed.\n")
-		return exitStatus(exitNo)
+	con.Out.Printf("%s holds your config and every saved file and checkpoint. None can be restored afterwards.\n", rule.Printable(h.Dir))
+	if !con.Confirm("Uninstall, and delete it?") {
+		con.Out.Printf("Nothing was changed.\n")
+		return console.ExitStatus(console.ExitNo)
 	}
 	return nil
 }
 
 // remove goes on to the other agents when one fails.
-func (c uninstallCommand) remove(a *app, h agents.Host, chosen []*agents.Agent) (removed bool, failure error) {
+func (c uninstallCommand) remove(con *console.Console, h agents.Host, chosen []*agents.Agent) (removed bool, failure error) {
 	installer, err := agents.Open(h, agents.Options{})
 	if err != nil {
 		return false, err
@@ -93,12 +94,12 @@ func (c uninstallCommand) remove(a *app, h agents.Host, chosen []*agents.Agent) 
 	defer installer.Close()
 
 	report := func(subject string, result agents.Result, err error) {
-		printChanged(a.out, subject, "removed from", result.Changes)
-		printNotes(a.out, subject, result.Notes)
-		printFailure(a.err, subject, err)
+		printChanged(con.Out, subject, "removed from", result.Changes)
+		printNotes(con.Out, subject, result.Notes)
+		printFailure(con.Err, subject, err)
 		removed = removed || len(result.Changes) > 0
 		if err != nil {
-			failure = exitStatus(exitError)
+			failure = console.ExitStatus(console.ExitError)
 		}
 	}
 	if !c.Project {

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"rmguard/cmd/internal/agents"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
 )
@@ -36,7 +37,7 @@ Examples:
   rmguard update --from /mnt/releases --force`
 }
 
-func (c *updateCommand) Run(a *app) error {
+func (c *updateCommand) Run(con *console.Console) error {
 	source := release.Source{Location: cmp.Or(c.From, release.Location), Patience: 30 * time.Second}
 	dir, err := controlDir()
 	if err != nil {
@@ -68,13 +69,13 @@ func (c *updateCommand) Run(a *app) error {
 	installed, _ := release.VersionIn(ctx, bin)
 	switch isNewer := semver.Compare(offered, installed) > 0; {
 	case c.Check && isNewer && managed:
-		a.out.Printf("rmguard %s is available. To get it, %s\n", offered, manager.Upgrade)
-		return exitStatus(exitNo)
+		con.Out.Printf("rmguard %s is available. To get it, %s\n", offered, manager.Upgrade)
+		return console.ExitStatus(console.ExitNo)
 	case c.Check && isNewer:
-		a.out.Printf("rmguard %s is available. Run 'rmguard update'.\n", offered)
-		return exitStatus(exitNo)
+		con.Out.Printf("rmguard %s is available. Run 'rmguard update'.\n", offered)
+		return console.ExitStatus(console.ExitNo)
 	case !isNewer && (c.Check || !c.Force):
-		a.out.Printf("rmguard %s is up to date: the newest release is %s.\n", installed, offered)
+		con.Out.Printf("rmguard %s is up to date: the newest release is %s.\n", installed, offered)
 		return nil
 	}
 
@@ -84,13 +85,13 @@ func (c *updateCommand) Run(a *app) error {
 		return err
 	}
 	defer os.RemoveAll(staging)
-	if err := stageRelease(ctx, a.err, source, archive, offered, staging); err != nil {
+	if err := stageRelease(ctx, con.Err, source, archive, offered, staging); err != nil {
 		return fmt.Errorf("%w; nothing was changed", err)
 	}
 	if err := agents.InstallBinaries(dir, staging, offered); err != nil {
 		return err
 	}
-	a.out.Printf("Updated to rmguard %s.\n", offered)
+	con.Out.Printf("Updated to rmguard %s.\n", offered)
 	return runInstalledDoctor(ctx, bin)
 }
 
@@ -118,7 +119,7 @@ func runInstalledDoctor(ctx context.Context, bin string) error {
 	doctor.Stdout, doctor.Stderr = os.Stdout, os.Stderr
 	err := doctor.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
-		return exitStatus(exit.ExitCode())
+		return console.ExitStatus(exit.ExitCode())
 	}
 	return err
 }

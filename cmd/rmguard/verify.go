@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/rule"
@@ -33,7 +34,7 @@ Examples:
   rmguard verify ~/Downloads/rmguard.zip --sums ./SHA256SUMS`
 }
 
-func (c *verifyCommand) Run(a *app) error {
+func (c *verifyCommand) Run(con *console.Console) error {
 	file, err := os.Open(cmp.Or(c.Sums, filepath.Join(filepath.Dir(c.Archive), release.SumsName)))
 	if err != nil {
 		return fmt.Errorf("%w; put %s beside the archive, or name it with --sums", err, release.SumsName)
@@ -53,16 +54,16 @@ func (c *verifyCommand) Run(a *app) error {
 	}
 	switch {
 	case c.JSON:
-		if err := term.WriteJSON(a.out, report); err != nil {
+		if err := term.WriteJSON(con.Out, report); err != nil {
 			return err
 		}
 	case report.OK:
-		a.out.Printf("%s %s\n", a.out.Paint(term.Green, "ok"), rule.Printable(listed.Name))
+		con.Out.Printf("%s %s\n", con.Out.Paint(term.Green, "ok"), rule.Printable(listed.Name))
 	default:
-		a.out.Printf("%s %s\n", a.out.Paint(term.Red, "failed"), rule.Printable(report.Problem))
+		con.Out.Printf("%s %s\n", con.Out.Paint(term.Red, "failed"), rule.Printable(report.Problem))
 	}
 	if !report.OK {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return nil
 }

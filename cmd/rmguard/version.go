@@ -6,6 +6,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/release"
 	"rmguard/cmd/internal/term"
 )
@@ -23,11 +24,11 @@ Examples:
   rmguard version --json`
 }
 
-func (c *versionCommand) Run(a *app) error {
+func (c *versionCommand) Run(con *console.Console) error {
 	if c.JSON {
-		return term.WriteJSON(a.out, release.Build{Version: release.Version, OS: runtime.GOOS, Arch: runtime.GOARCH, Location: release.Location})
+		return term.WriteJSON(con.Out, release.Build{Version: release.Version, OS: runtime.GOOS, Arch: runtime.GOARCH, Location: release.Location})
 	}
-	a.out.Printf("%s\n", versionLine())
+	con.Out.Printf("%s\n", versionLine())
 	return nil
 }
 

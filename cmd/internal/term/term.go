@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"rmguard/hook/rule"
+
 	"github.com/charmbracelet/x/ansi"
 	json "github.com/goccy/go-json"
 	xterm "golang.org/x/term"
@@ -98,4 +100,18 @@ func WriteJSON[T any](w io.Writer, result T) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
+}
+
+// PrintSome lists the first lines under a heading, and nothing if there are none.
+func (o Output) PrintSome(heading string, lines []string) {
+	const most = 20
+	if len(lines) > 0 {
+		o.Printf("%s\n", heading)
+	}
+	for _, line := range lines[:min(len(lines), most)] {
+		o.Printf("  %s\n", rule.Printable(line))
+	}
+	if len(lines) > most {
+		o.Printf("  and %d more\n", len(lines)-most)
+	}
 }

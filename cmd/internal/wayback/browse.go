@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rmguard/cmd/internal/browse"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/history"
 	"rmguard/hook/timeline"
@@ -31,16 +32,16 @@ Example:
     rmguard browse`
 }
 
-func (c browseCommand) Run(a *app) error {
+func (c browseCommand) Run(con *console.Console) error {
 	const instead = "`rmguard history`, `show`, `find` and `restore` do the same"
 	switch {
-	case !a.out.Terminal || !term.IsTerminal(a.in) || os.Getenv("TERM") == "dumb":
+	case !con.Out.Terminal || !term.IsTerminal(con.In) || os.Getenv("TERM") == "dumb":
 		return errors.New("browse needs a terminal; without one, " + instead)
-	case !a.asker(here()).IsPerson:
+	case !askerOf(con, Here()).IsPerson:
 		return errors.New("browse is for a person; for an agent, " + instead)
 	}
-	past, title := &browsedPast{app: a}, "every project"
-	err := a.withArchive(func(ar *archive) error {
+	past, title := &browsedPast{console: con}, "every project"
+	err := withArchive(con, func(ar *archive) error {
 		if past.isEverywhere = c.All || ar.isInNoProject(); !past.isEverywhere {
 			title = ar.shownFromHome(history.ProjectHere(ar.Recorder).Top)
 		}
@@ -49,24 +50,24 @@ func (c browseCommand) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	outcomes, err := browse.Run(past, title, a.in, a.out)
-	a.out.Printf("%s", outcomes)
+	outcomes, err := browse.Run(past, title, con.In, con.Out)
+	con.Out.Printf("%s", outcomes)
 	return err
 }
 
 // browsedPast opens the store for each question, so that an idle browser keeps nothing from being collected or erased.
 type browsedPast struct {
-	app          *app
+	console      *console.Console
 	isEverywhere bool
 }
 
 // ask returns all that was printed, which must not reach the screen by itself.
 func (p *browsedPast) ask(use func(*archive) error) (printed string, err error) {
 	var text strings.Builder
-	quiet := *p.app
-	quiet.out, quiet.err = p.app.out.Into(&text), term.Output{Writer: &text}
-	quiet.out.Width = 0
-	err = quiet.withArchive(use)
+	quiet := *p.console
+	quiet.Out, quiet.Err = p.console.Out.Into(&text), term.Output{Writer: &text}
+	quiet.Out.Width = 0
+	err = withArchive(&quiet, use)
 	return text.String(), err
 }
 
@@ -77,10 +78,10 @@ func (p *browsedPast) Diff(file *browse.File) (string, error) {
 	printed, err := p.ask(func(ar *archive) error {
 		comparison := ar.comparisonOf([]history.Change{file.Change}, []*timeline.Timeline{ar.Of(file.Line.Project)})
 		if len(comparison.Changes) == 0 {
-			ar.out.Printf("It is the same now.\n")
+			ar.Out.Printf("It is the same now.\n")
 		}
 		for difference := range comparison.All {
-			difference.PrintHunks(ar.out)
+			difference.PrintHunks(ar.Out)
 			return difference.Err
 		}
 		return nil

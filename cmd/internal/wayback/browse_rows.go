@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"cmp"
@@ -18,7 +18,8 @@ import (
 	"rmguard/hook/timeline"
 )
 
-const rowsInPage = 300
+// RowsInPage is how many the browser is given at a time.
+const RowsInPage = 300
 
 func (p *browsedPast) Rows(request browse.Request) (page browse.Page, err error) {
 	printed, err := p.ask(func(ar *archive) (err error) {
@@ -41,7 +42,7 @@ func (p *browsedPast) Rows(request browse.Request) (page browse.Page, err error)
 			return !request.Listed[cmp.Or(e.Parent, e).ID] && e.Time <= page.Time.UnixNano() && isWanted(e)
 		}
 		for group := range view.Groups(0, isDue) {
-			if page.HasMore = len(page.Rows) >= rowsInPage && !request.WantsAll; page.HasMore {
+			if page.HasMore = len(page.Rows) >= RowsInPage && !request.WantsAll; page.HasMore {
 				break
 			}
 			page.Rows = append(page.Rows, p.rowsOf(ar, group, phrase)...)
@@ -63,12 +64,12 @@ func (p *browsedPast) rowsOf(ar *archive, group history.Group, phrase *search.Ph
 	first := ar.rowOf(group.Entry)
 	first.Time, first.Title = time.Unix(0, group.Time), ar.titleOf(group)
 	if p.isEverywhere && group.Workspace != "" {
-		first.Title += ar.out.Paint(term.Dim, "  in "+ar.shownFromHome(group.Workspace))
+		first.Title += ar.Out.Paint(term.Dim, "  in "+ar.shownFromHome(group.Workspace))
 	}
 	rows := []browse.Row{first}
 	for _, call := range group.Members {
 		row := ar.rowOf(call.Entry)
-		row.Title = ar.deedsOf(&call.Summary) + "  " + ar.out.Paint(term.Dim, ar.commandOf(call.Entry))
+		row.Title = ar.deedsOf(&call.Summary) + "  " + ar.Out.Paint(term.Dim, ar.commandOf(call.Entry))
 		rows = append(rows, row)
 	}
 	return rows
@@ -80,20 +81,20 @@ func mentions(e *history.Entry, phrase *search.Phrase) bool {
 }
 
 func (ar *archive) titleOf(group history.Group) string {
-	kind, text := ar.out.Paint(term.Bold, kindTitles[group.Kind]), ar.commandOf(group.Entry)
+	kind, text := ar.Out.Paint(term.Bold, kindTitles[group.Kind]), ar.commandOf(group.Entry)
 	switch {
 	case group.Kind == event.Turn && group.TakenBackBy() != nil:
 		return "(taken back) " + text
 	case group.Kind == event.Turn && text != "":
-		return ar.out.Paint(term.Bold, text)
+		return ar.Out.Paint(term.Bold, text)
 	case group.Kind == event.Checkpoint:
 		return kind + " " + text
 	}
-	return kind + " " + ar.deedsOf(&group.Summary) + "  " + ar.out.Paint(term.Dim, text)
+	return kind + " " + ar.deedsOf(&group.Summary) + "  " + ar.Out.Paint(term.Dim, text)
 }
 
 func (ar *archive) rowOf(e *history.Entry) browse.Row {
-	row := browse.Row{ID: e.ID, Heading: ar.out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.out.Paint(term.Yellow, e.ID) + "  " + ar.commandOf(e)}
+	row := browse.Row{ID: e.ID, Heading: ar.Out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.Out.Paint(term.Yellow, e.ID) + "  " + ar.commandOf(e)}
 	comparison := ar.comparison("", "")
 	comparison.Changes = e.Done()
 	for _, change := range comparison.Listed() {
@@ -104,14 +105,14 @@ func (ar *archive) rowOf(e *history.Entry) browse.Row {
 
 func (ar *archive) fileOf(change history.Change, entryID string) *browse.File {
 	change.Owner = nil // which would keep the whole view in memory
-	file := &browse.File{Change: change, EntryID: entryID, Name: ar.shown(change.Path), Deed: ar.out.Paint(term.Yellow, "changed")}
+	file := &browse.File{Change: change, EntryID: entryID, Name: ar.shown(change.Path), Deed: ar.Out.Paint(term.Yellow, "changed")}
 	switch {
 	case change.Before.Kind == disk.Absent:
-		file.Deed, file.Obstacle = ar.out.Paint(term.Green, "created"), "it was not there before"
+		file.Deed, file.Obstacle = ar.Out.Paint(term.Green, "created"), "it was not there before"
 	case change.After.IsAbsent():
-		file.Deed = ar.out.Paint(term.Red, "deleted")
+		file.Deed = ar.Out.Paint(term.Red, "deleted")
 	case !change.After.IsKnown():
-		file.Deed = ar.out.Paint(term.Yellow, "saved")
+		file.Deed = ar.Out.Paint(term.Yellow, "saved")
 	}
 	if change.Before.Kind == disk.File && change.Before.Gap != timeline.Held {
 		file.Obstacle = "there is no copy, since " + change.Before.Gap.Why()
@@ -138,7 +139,7 @@ func (ar *archive) rowsOfLost(view *history.View, phrase *search.Phrase, request
 		}
 	}
 	if present > 0 {
-		ar.err.Printf("It is still in %s, which `rmguard find` lists.\n", term.Count(present, "file"))
+		ar.Err.Printf("It is still in %s, which `rmguard find` lists.\n", term.Count(present, "file"))
 	}
 	return rows
 }
@@ -148,13 +149,13 @@ func (ar *archive) rowOfHit(view *history.View, hit search.Hit) browse.Row {
 	now := timeline.Unknown(timeline.NotSeen)
 	change := history.Change{Change: timeline.Change{Path: hit.Path, Before: hit.Node, After: &now}, Line: view.StateAt(history.Latest, hit.Path).Line}
 	file := ar.fileOf(change, hit.Until.ID)
-	file.Deed = ar.out.Paint(term.Red, "gone")
+	file.Deed = ar.Out.Paint(term.Red, "gone")
 	place := file.Name
 	if hit.Line > 0 {
 		place += fmt.Sprint(":", hit.Line)
 	}
 	return browse.Row{
-		Time: time.Unix(0, hit.Time), Files: []*browse.File{file}, Title: file.Deed + " " + place + "  " + excerpt(ar.out, &hit.Match, 40),
-		Heading: "Before " + ar.out.Paint(term.Yellow, hit.Until.ID) + "  " + ar.commandOf(hit.Until),
+		Time: time.Unix(0, hit.Time), Files: []*browse.File{file}, Title: file.Deed + " " + place + "  " + excerpt(ar.Out, &hit.Match, 40),
+		Heading: "Before " + ar.Out.Paint(term.Yellow, hit.Until.ID) + "  " + ar.commandOf(hit.Until),
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/apply"
 	"rmguard/hook/history"
@@ -34,7 +35,7 @@ Examples:
   rmguard undo --purge`
 }
 
-func (c undoCommand) Run(a *app) error {
+func (c undoCommand) Run(con *console.Console) error {
 	switch {
 	case c.JSON && !c.List:
 		return errors.New("--json goes with --list")
@@ -43,11 +44,11 @@ func (c undoCommand) Run(a *app) error {
 	case c.To != nil && *c.To == "":
 		return errors.New("--to needs a folder")
 	case c.Purge:
-		return c.purge(a)
+		return c.purge(con)
 	case c.List:
-		return a.withArchive(c.list)
+		return withArchive(con, c.list)
 	}
-	return a.withArchive(c.restore)
+	return withArchive(con, c.restore)
 }
 
 func (ar *archive) everything() *history.View { return history.Load(ar.Recorder, ar.All(), "", 0) }
@@ -55,20 +56,20 @@ func (ar *archive) everything() *history.View { return history.Load(ar.Recorder,
 func (c undoCommand) list(ar *archive) error {
 	losses := slices.AppendSeq([]rewind.Loss{}, rewind.Losses(ar.everything()))
 	if c.JSON {
-		return term.WriteJSON(ar.out, losses)
+		return term.WriteJSON(ar.Out, losses)
 	}
 	if len(losses) == 0 {
-		ar.out.Printf("No deletes are saved.\n")
+		ar.Out.Printf("No deletes are saved.\n")
 		return nil
 	}
-	table := tabwriter.NewWriter(ar.out, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(ar.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSAVED\tSTATE\tFILES\tSIZE\tWHAT\tCOMMAND")
 	for _, loss := range losses {
 		what := rule.Printable(loss.Problem)
 		if len(loss.Paths) > 0 {
 			what = ar.some(loss.Paths)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", loss.ID, timeOf(ar.out, loss.Entry.Time), loss.State,
+		fmt.Fprintf(table, "%s\t%s\t%s\t%d\t%s\t%s\t%s\n", loss.ID, timeOf(ar.Out, loss.Entry.Time), loss.State,
 			loss.Files, term.Size(loss.Bytes), what, shortCommand(loss.Command, 60))
 	}
 	return table.Flush()
@@ -90,7 +91,7 @@ func (c undoCommand) restore(ar *archive) error {
 		e := rewind.LatestDelete(view)
 		if e == nil || tried[e.ID] {
 			sayNothingToUndo(ar, view)
-			return errors.Join(worst, exitStatus(exitNo))
+			return errors.Join(worst, console.ExitStatus(console.ExitNo))
 		}
 		tried[e.ID] = true
 		isHopeless, err := c.restoreEntry(ar, e)
@@ -102,10 +103,10 @@ func (c undoCommand) restore(ar *archive) error {
 }
 
 func sayNothingToUndo(ar *archive, view *history.View) {
-	ar.err.Printf("Nothing to undo: no saved delete has files missing. `rmguard history` shows what is saved.\n")
+	ar.Err.Printf("Nothing to undo: no saved delete has files missing. `rmguard history` shows what is saved.\n")
 	for loss := range rewind.Losses(view) {
 		if loss.State == rewind.Replaced {
-			ar.err.Printf("The latest overwrite was of %s. To take it back, run: rmguard restore %s\n", ar.some(loss.Paths), loss.ID)
+			ar.Err.Printf("The latest overwrite was of %s. To take it back, run: rmguard restore %s\n", ar.some(loss.Paths), loss.ID)
 			break
 		}
 	}
@@ -117,24 +118,24 @@ func (c undoCommand) restoreEntry(ar *archive, e *history.Entry) (isHopeless boo
 	if err != nil {
 		return false, err
 	}
-	ar.out.Printf("Undoing %s from %s: %s\n", e.ID, time.Unix(0, e.Time).Format(time.DateTime), shortCommand(e.Text, 60))
+	ar.Out.Printf("Undoing %s from %s: %s\n", e.ID, time.Unix(0, e.Time).Format(time.DateTime), shortCommand(e.Text, 60))
 	report, err := ar.carryOut(plan)
 	switch {
 	case err != nil:
 		return false, err
 	case len(plan.Steps) == 0:
-		ar.out.Printf("Nothing is missing.\n")
+		ar.Out.Printf("Nothing is missing.\n")
 	case !plan.Acts():
-		ar.out.Printf("Nothing was restored.\n")
+		ar.Out.Printf("Nothing was restored.\n")
 	default:
-		ar.out.Printf("%s: %s\n", restoredCounts(report), ar.some(written(plan)))
+		ar.Out.Printf("%s: %s\n", restoredCounts(report), ar.some(written(plan)))
 	}
 	ar.printAdvice(plan)
 	ar.printLeft(plan)
 	if slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.Action == apply.Leave && !s.NoCopy && !s.IsBroken }) {
-		ar.err.Printf("For the saved versions, run: rmguard undo %s --to NEW-FOLDER\n", e.ID)
+		ar.Err.Printf("For the saved versions, run: rmguard undo %s --to NEW-FOLDER\n", e.ID)
 		if c.ID == "" && c.To == nil {
-			ar.err.Printf("For the delete before this one, run `rmguard undo` again.\n")
+			ar.Err.Printf("For the delete before this one, run `rmguard undo` again.\n")
 		}
 	}
 	isDamaged := slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.IsBroken })

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rmguard/cmd/internal/browse"
+	"rmguard/cmd/internal/console"
 	"rmguard/hook/disk"
 	"rmguard/hook/history"
 	"rmguard/hook/rewind"
@@ -21,12 +22,12 @@ func (p *browsedPast) Plan(files []*browse.File) (steps string, run func() strin
 	steps, err = p.ask(func(ar *archive) error {
 		ar.asker.Overrides = func(reasons []string) bool {
 			shown = append(shown, reasons...)
-			printSome(ar.out, "Only you, and no agent, may restore these:", reasons)
+			ar.Out.PrintSome("Only you, and no agent, may restore these:", reasons)
 			return true
 		}
 		return p.restore(ar, files, func(plan *rewind.Plan) error {
 			if len(plan.Steps) == 0 {
-				ar.out.Printf("Nothing to restore: it is already as it was, %s.\n", ar.sourceOf(plan))
+				ar.Out.Printf("Nothing to restore: it is already as it was, %s.\n", ar.sourceOf(plan))
 				return nil
 			}
 			acts = acts || plan.Acts()
@@ -60,7 +61,7 @@ func (p *browsedPast) restore(ar *archive, files []*browse.File, carryOut func(*
 		if err == nil {
 			err = carryOut(plan)
 		}
-		if isTold := errors.As(err, new(exitStatus)); err != nil && !isTold {
+		if isTold := errors.As(err, new(console.ExitStatus)); err != nil && !isTold {
 			return err
 		}
 	}

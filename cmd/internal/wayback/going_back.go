@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/apply"
 	"rmguard/hook/record"
@@ -28,8 +29,8 @@ func (ar *archive) askingOverrides(isDryRun bool) rewind.Asker {
 		if !asker.IsPerson || isDryRun {
 			return asker.IsPerson
 		}
-		printSome(ar.err, "rmguard: only the user may restore these:", reasons)
-		return ar.confirm("Restore them too?")
+		ar.Err.PrintSome("rmguard: only the user may restore these:", reasons)
+		return ar.Confirm("Restore them too?")
 	}
 	return asker
 }
@@ -37,14 +38,14 @@ func (ar *archive) askingOverrides(isDryRun bool) rewind.Asker {
 // agrees asks the question, unless the person has typed the command as a prompt, where they cannot be asked.
 func (ar *archive) agrees(question, otherwise string) bool {
 	switch {
-	case ar.chat != nil:
+	case ar.Chat != nil:
 		return true
-	case !term.IsTerminal(ar.in):
-		ar.err.Printf("Nothing was changed. Add --yes to go ahead%s.\n", otherwise)
-	case ar.confirm(question):
+	case !term.IsTerminal(ar.In):
+		ar.Err.Printf("Nothing was changed. Add --yes to go ahead%s.\n", otherwise)
+	case ar.Confirm(question):
 		return true
 	default:
-		ar.err.Printf("Nothing was changed.\n")
+		ar.Err.Printf("Nothing was changed.\n")
 	}
 	return false
 }
@@ -53,7 +54,7 @@ func (ar *archive) carryOut(plan *rewind.Plan) (apply.Report, error) {
 	if !plan.Acts() && !plan.IsAllOrFailed {
 		return apply.Report{}, nil
 	}
-	progress := meter{out: ar.err, last: time.Now()}
+	progress := meter{out: ar.Err, last: time.Now()}
 	defer progress.clear()
 	return plan.Run(progress.writing(plan.Total()))
 }
@@ -136,22 +137,22 @@ func countSteps(plan *rewind.Plan) string {
 
 func (ar *archive) printAdvice(plan *rewind.Plan) {
 	for _, note := range plan.Notes {
-		ar.out.Printf("%s\n", rule.Printable(note))
+		ar.Out.Printf("%s\n", rule.Printable(note))
 	}
-	printSome(ar.out, "To move git's refs back, run:", plan.Commands)
+	ar.Out.PrintSome("To move git's refs back, run:", plan.Commands)
 }
 
 // outcome says all in which going back fell short, beyond the paths that were left, and returns the exit code.
 func (ar *archive) outcome(plan *rewind.Plan, report apply.Report) error {
 	if report.Unverified > 0 {
-		ar.out.Printf("%s kept by a hard link or a clone, and checked by size and time only; any others by checksum.\n",
+		ar.Out.Printf("%s kept by a hard link or a clone, and checked by size and time only; any others by checksum.\n",
 			term.Count(report.Unverified, "file"))
 	}
 	if report.Unrecorded != nil {
-		ar.err.Printf("rmguard: `rmguard redo` cannot take this back: %s\n", rule.Printable(report.Unrecorded.Error()))
+		ar.Err.Printf("rmguard: `rmguard redo` cannot take this back: %s\n", rule.Printable(report.Unrecorded.Error()))
 	}
-	printSome(ar.err, "These may not be exactly what was there:", plan.Doubts)
-	printSome(ar.err, "These were written to after they were saved, and may not be what was lost:", report.Touched)
+	ar.Err.PrintSome("These may not be exactly what was there:", plan.Doubts)
+	ar.Err.PrintSome("These were written to after they were saved, and may not be what was lost:", report.Touched)
 	isBroken := slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.IsBroken })
 	switch {
 	case len(report.Failed) > 0:
@@ -159,25 +160,12 @@ func (ar *archive) outcome(plan *rewind.Plan, report apply.Report) error {
 		for _, failure := range report.Failed {
 			failures = append(failures, strings.TrimPrefix(failure.Error(), "restore "))
 		}
-		printSome(ar.err, "These could not be restored, and the same command tries them again:", failures)
-		return exitStatus(exitError)
+		ar.Err.PrintSome("These could not be restored, and the same command tries them again:", failures)
+		return console.ExitStatus(console.ExitError)
 	case isBroken:
-		return exitStatus(exitError)
+		return console.ExitStatus(console.ExitError)
 	case !plan.IsExact() || len(report.Touched) > 0:
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	return nil
-}
-
-func printSome(out term.Output, heading string, lines []string) {
-	const most = 20
-	if len(lines) > 0 {
-		out.Printf("%s\n", heading)
-	}
-	for _, line := range lines[:min(len(lines), most)] {
-		out.Printf("  %s\n", rule.Printable(line))
-	}
-	if len(lines) > most {
-		out.Printf("  and %d more\n", len(lines)-most)
-	}
 }

@@ -1,10 +1,11 @@
-package main
+package wayback
 
 import (
 	"fmt"
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/apply"
 )
@@ -50,13 +51,13 @@ func (m *meter) writing(total apply.Progress) func(apply.Progress) {
 }
 
 // sayIfSlow counts the seconds of work whose size is not known, on a terminal, until stop is called.
-func (a *app) sayIfSlow(work string) (stop func()) {
-	if !a.err.Terminal {
+func sayIfSlow(con *console.Console, work string) (stop func()) {
+	if !con.Err.Terminal {
 		return func() {}
 	}
 	began, ticks, done := time.Now(), time.NewTicker(time.Second/2), make(chan struct{})
 	go func() {
-		for m := (meter{out: a.err}); ; {
+		for m := (meter{out: con.Err}); ; {
 			select {
 			case <-ticks.C:
 				m.show(fmt.Sprintf("%s... %.0f s", work, time.Since(began).Seconds()))
@@ -75,13 +76,13 @@ func (a *app) sayIfSlow(work string) (stop func()) {
 }
 
 // streaming is withArchive with the output in the pager as it comes. The store is let go while the person still reads.
-func (a *app) streaming(use func(*archive) error) error {
-	if !a.out.Terminal || !a.asker(here()).IsPerson {
-		return a.withArchive(use)
+func streaming(con *console.Console, use func(*archive) error) error {
+	if !con.Out.Terminal || !askerOf(con, Here()).IsPerson {
+		return withArchive(con, use)
 	}
-	paged := *a
-	out, wait := a.out.Paged()
+	paged := *con
+	out, wait := con.Out.Paged()
 	defer wait()
-	paged.out = out
-	return paged.withArchive(use)
+	paged.Out = out
+	return withArchive(&paged, use)
 }

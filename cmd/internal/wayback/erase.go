@@ -1,9 +1,10 @@
-package main
+package wayback
 
 import (
 	"errors"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/agent"
 	"rmguard/hook/disk"
@@ -13,31 +14,31 @@ import (
 	"rmguard/hook/rule"
 )
 
-func (c undoCommand) purge(a *app) error {
+func (c undoCommand) purge(con *console.Console) error {
 	question := "Erase every saved file and point, of all projects, for good?"
 	if c.ID != "" {
 		question = "Erase the saved copies of " + rule.Printable(c.ID) + " for good?"
 	}
-	if !c.Yes && term.IsTerminal(a.in) && !a.confirm(question) {
-		a.err.Printf("Nothing was erased.\n")
-		return exitStatus(exitNo)
+	if !c.Yes && term.IsTerminal(con.In) && !con.Confirm(question) {
+		con.Err.Printf("Nothing was erased.\n")
+		return console.ExitStatus(console.ExitNo)
 	}
 	if c.ID == "" {
-		s := here()
+		s := Here()
 		if s.Layout == "" {
 			return record.ErrNoFolder
 		}
 		bytes, err := retain.PurgeAll(s.Layout)
-		a.out.Printf("Erased all that was saved (%s).\n", term.Size(bytes))
+		con.Out.Printf("Erased all that was saved (%s).\n", term.Size(bytes))
 		return err
 	}
 	// The look shows which of the copies are still some file's content.
-	if err := a.withArchive(func(ar *archive) error { ar.project(); return nil }); err != nil {
+	if err := withArchive(con, func(ar *archive) error { ar.project(); return nil }); err != nil {
 		return err
 	}
-	erased, err := retain.Purge(here(), c.ID)
+	erased, err := retain.Purge(Here(), c.ID)
 	if err == nil {
-		a.out.Printf("Erased %s (%s).\n", c.ID, term.Size(erased.Bytes))
+		con.Out.Printf("Erased %s (%s).\n", c.ID, term.Size(erased.Bytes))
 	}
 	return err
 }
@@ -56,37 +57,37 @@ Example:
     rmguard forget config/secrets.yml`
 }
 
-func (c forgetCommand) Run(a *app) error {
+func (c forgetCommand) Run(con *console.Console) error {
 	if strings.TrimSpace(c.Path) == "" {
 		return errors.New("the path is empty")
 	}
-	s := here()
+	s := Here()
 	if _, _, isAgent := agent.Caller(s.Machine); isAgent {
-		a.err.Printf("rmguard: only the user may erase saved versions. Ask them to run this in a terminal of their own.\n")
-		return exitStatus(exitNo)
+		con.Err.Printf("rmguard: only the user may erase saved versions. Ask them to run this in a terminal of their own.\n")
+		return console.ExitStatus(console.ExitNo)
 	}
 	var shown string
-	err := a.withArchive(func(ar *archive) error {
+	err := withArchive(con, func(ar *archive) error {
 		shown = ar.shown(ar.viewOf(c.Path).Path)
 		if !c.Yes && !ar.agrees("Erase every saved version of "+shown+" for good?", "") {
-			return exitStatus(exitNo)
+			return console.ExitStatus(console.ExitNo)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	erased, err := retain.Forget(s, history.Spellings(s.Machine, s.Machine.OS().Clean(absolutePath(c.Path))))
+	erased, err := retain.Forget(s, history.Spellings(s.Machine, s.Machine.OS().Clean(AbsolutePath(c.Path))))
 	switch {
 	case err != nil:
 		return err
 	case erased.Versions == 0:
-		a.err.Printf("Nothing is saved of %s.\n", shown)
-		return exitStatus(exitNo)
+		con.Err.Printf("Nothing is saved of %s.\n", shown)
+		return console.ExitStatus(console.ExitNo)
 	}
-	a.out.Printf("Erased %s of %s.\n", term.Count(erased.Versions, "version"), shown)
-	if disk.KindAt(absolutePath(c.Path)) != disk.Absent {
-		a.out.Printf("It is saved again when it changes. To stop that, run: rmguard config set skip --add %s\n", rule.Printable(s.Shell().Word(c.Path)))
+	con.Out.Printf("Erased %s of %s.\n", term.Count(erased.Versions, "version"), shown)
+	if disk.KindAt(AbsolutePath(c.Path)) != disk.Absent {
+		con.Out.Printf("It is saved again when it changes. To stop that, run: rmguard config set skip --add %s\n", rule.Printable(s.Shell().Word(c.Path)))
 	}
 	return nil
 }

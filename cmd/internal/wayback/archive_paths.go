@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"fmt"
@@ -24,8 +24,8 @@ func currentFolder() string {
 	return os.Getenv("PWD")
 }
 
-// absolutePath expands "~" as the hook does, for the shells that leave it to the program.
-func absolutePath(typed string) string {
+// AbsolutePath expands "~" as the hook does, for the shells that leave it to the program.
+func AbsolutePath(typed string) string {
 	m := host.Machine()
 	if rest, underHome := strings.CutPrefix(filepath.ToSlash(typed)+"/", "~/"); underHome {
 		return filepath.Join(m.Home(), rest)
@@ -83,7 +83,7 @@ func (ar *archive) some(all []string) string {
 
 // isPath reports whether a word that could name a point is the name of a file, present or saved.
 func (ar *archive) isPath(word string) bool {
-	return disk.KindAt(absolutePath(word)) != disk.Absent || len(ar.viewOf(word).Losses()) > 0
+	return disk.KindAt(AbsolutePath(word)) != disk.Absent || len(ar.viewOf(word).Losses()) > 0
 }
 
 // isKnown reports whether any point has held something at a view's path.
@@ -98,7 +98,7 @@ func (ar *archive) nothingSavedOf(view *history.View) error {
 }
 
 // suggest names the saved paths that a mistyped one may mean.
-func (ar *archive) suggest(view *history.View) { printSome(ar.err, "Did you mean:", ar.nearest(view)) }
+func (ar *archive) suggest(view *history.View) { ar.Err.PrintSome("Did you mean:", ar.nearest(view)) }
 
 func (ar *archive) nearest(view *history.View) (nearest []string) {
 	if disk.KindAt(view.Path) != disk.Absent {

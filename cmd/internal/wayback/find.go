@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
 	"rmguard/hook/disk"
@@ -52,23 +53,23 @@ type found struct {
 	hit search.Hit
 }
 
-func (c findCommand) Run(a *app) error {
+func (c findCommand) Run(con *console.Console) error {
 	query, err := c.query()
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return a.withArchive(func(ar *archive) error {
+		return withArchive(con, func(ar *archive) error {
 			all := slices.AppendSeq([]found{}, ar.find(query, c.All))
-			if err := term.WriteJSON(ar.out, all); err != nil || len(all) > 0 {
+			if err := term.WriteJSON(ar.Out, all); err != nil || len(all) > 0 {
 				return err
 			}
 			return ar.foundNothing()
 		})
 	}
-	return a.streaming(func(ar *archive) error {
+	return streaming(con, func(ar *archive) error {
 		hits := ar.find(query, c.All)
-		stop := sync.OnceFunc(ar.sayIfSlow("Searching"))
+		stop := sync.OnceFunc(sayIfSlow(ar.Console, "Searching"))
 		hasHits := false
 		for hit := range hits {
 			stop()
@@ -84,11 +85,11 @@ func (c findCommand) Run(a *app) error {
 }
 
 func (ar *archive) foundNothing() error {
-	ar.err.Printf("No saved version matches.\n")
+	ar.Err.Printf("No saved version matches.\n")
 	if !ar.asker.IsPerson {
-		ar.err.Printf("Credentials and secret values are searched only for a person at a terminal.\n")
+		ar.Err.Printf("Credentials and secret values are searched only for a person at a terminal.\n")
 	}
-	return exitStatus(exitNo)
+	return console.ExitStatus(console.ExitNo)
 }
 
 // find searches this project, and all the rest if that has nothing.
@@ -149,7 +150,7 @@ func (ar *archive) hits(view *history.View, q query) iter.Seq[search.Hit] {
 		s := &search.Search{Recorder: ar.Recorder, Phrase: q.phrase, Reveals: ar.asker.IsPerson, Cancelled: q.cancelled}
 		s.In(files)(yield)
 		if count := s.Unreadable.Load(); count > 0 {
-			ar.err.Printf("rmguard: %s could not be read.\n", term.Count(int(count), "saved version"))
+			ar.Err.Printf("rmguard: %s could not be read.\n", term.Count(int(count), "saved version"))
 		}
 	}
 }
@@ -164,15 +165,15 @@ func (ar *archive) describeHit(view *history.View, hit search.Hit) found {
 
 // printHit never cuts the command, which is there to be copied.
 func (ar *archive) printHit(f *found) {
-	ar.out.Printf("%s\n", ar.headingOfHit(f))
+	ar.Out.Printf("%s\n", ar.headingOfHit(f))
 	if f.Line > 0 {
-		ar.out.Line("    " + excerpt(ar.out, &f.hit.Match, ar.out.Width-4))
+		ar.Out.Line("    " + excerpt(ar.Out, &f.hit.Match, ar.Out.Width-4))
 	}
-	ar.out.Printf("    %s\n", ar.out.Paint(term.Dim, f.Command))
+	ar.Out.Printf("    %s\n", ar.Out.Paint(term.Dim, f.Command))
 }
 
 func (ar *archive) headingOfHit(f *found) string {
-	out, place, state := ar.out, ar.shown(f.Path), "still there"
+	out, place, state := ar.Out, ar.shown(f.Path), "still there"
 	if f.Line > 0 {
 		place += fmt.Sprint(":", f.Line)
 	} else if f.hit.Node.Kind == disk.Folder {

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"os"
@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
 	"rmguard/hook/disk"
@@ -25,12 +26,18 @@ const (
 	mostIDs, fewIDs = 20, 5
 )
 
-// savedCandidates only reads: it makes no point, and brings in neither the hook's notes nor an earlier release's store.
-func (a *app) savedCandidates(at slot, current string) (found []candidate) {
-	if !at.takes("path") && !at.takes("id") {
+// Candidate is a word that a shell may offer.
+type Candidate struct{ Word, Help string }
+
+// Wanted says what an argument can be: a path, an entry's id, or a checkpoint's name.
+type Wanted struct{ Path, ID, Name bool }
+
+// SavedCandidates only reads: it makes no point, and brings in neither the hook's notes nor an earlier release's store.
+func SavedCandidates(con *console.Console, wanted Wanted, typed string) (found []Candidate) {
+	if !wanted.Path && !wanted.ID {
 		return nil
 	}
-	s := here()
+	s := Here()
 	if s.Layout == "" || disk.KindAt(s.Layout.Timelines()) != disk.Folder {
 		return nil
 	}
@@ -39,15 +46,12 @@ func (a *app) savedCandidates(at slot, current string) (found []candidate) {
 		return nil
 	}
 	defer r.Close()
-	ar, typed := &archive{app: a, Recorder: r}, strings.TrimPrefix(current, at.prefix)
-	if at.takes("path") {
+	ar := &archive{Console: con, Recorder: r}
+	if wanted.Path {
 		found = ar.lostPaths(typed)
 	}
-	if at.takes("id") && !strings.Contains(typed, "/") {
-		found = append(found, ar.points(at, typed)...)
-	}
-	for i := range found {
-		found[i].word = at.prefix + found[i].word
+	if wanted.ID && !strings.Contains(typed, "/") {
+		found = append(found, ar.points(wanted, typed)...)
 	}
 	return found
 }
@@ -59,9 +63,9 @@ func splitTyped(typed string) (folder, name string) {
 }
 
 // lostPaths offers all that is gone below the typed folder, each as far as its first name that is gone.
-func (ar *archive) lostPaths(typed string) (found []candidate) {
+func (ar *archive) lostPaths(typed string) (found []Candidate) {
 	typedFolder, start := splitTyped(typed)
-	folder := ar.Machine.OS().Clean(absolutePath(typedFolder + "."))
+	folder := ar.Machine.OS().Clean(AbsolutePath(typedFolder + "."))
 	folder = paths.Resolve(ar.Machine, folder, folder, true).Path
 	lines, _ := history.LinesOf(ar.Recorder, folder, false) // which fails only in a look
 	prefix := strings.TrimSuffix(folder, "/") + "/"
@@ -91,56 +95,55 @@ func (ar *archive) lostPaths(typed string) (found []candidate) {
 			help += " " + when.Relative(time.Unix(0, last.Time), time.Now())
 		}
 		if !isSeen[gone] {
-			isSeen[gone], found = true, append(found, candidate{word, help})
+			isSeen[gone], found = true, append(found, Candidate{word, help})
 		}
 	}
 	return found
 }
 
 // points offers the newest ids, and the checkpoints' names where a name will do.
-func (ar *archive) points(at slot, typed string) (found []candidate) {
+func (ar *archive) points(wanted Wanted, typed string) (found []Candidate) {
 	view, isWanted := ar.entriesOf(ar.isInNoProject())
 	describe := func(e *history.Entry) string {
 		return strings.TrimSpace(kindTitles[e.Kind] + ", " + when.Relative(time.Unix(0, e.Time), time.Now()) + "  " + term.Cut(ar.commandOf(e), 50))
 	}
 	most := mostIDs
-	if at.takes("path") && typed == "" {
+	if wanted.Path && typed == "" {
 		most = fewIDs
 	}
 	isTyped := func(e *history.Entry) bool { return strings.HasPrefix(e.ID, typed) }
 	for group := range view.Groups(0, func(e *history.Entry) bool { return isTyped(e) && isWanted(e) }) {
 		for _, member := range append([]history.Group{group}, group.Members...) {
 			if isTyped(member.Entry) && len(found) < most {
-				found = append(found, candidate{member.ID, describe(member.Entry)})
+				found = append(found, Candidate{member.ID, describe(member.Entry)})
 			}
 		}
 		if len(found) == most {
 			break
 		}
 	}
-	takesNames := at.value.Flag != nil || at.takes("path")
 	for _, e := range slices.Backward(view.Events()) {
-		if takesNames && e.Kind == event.Checkpoint && e.Text != "" && isWanted(e) && view.Checkpoint(e.Text) == e {
-			found = append(found, candidate{e.Text, describe(e)})
+		if wanted.Name && e.Kind == event.Checkpoint && e.Text != "" && isWanted(e) && view.Checkpoint(e.Text) == e {
+			found = append(found, Candidate{e.Text, describe(e)})
 		}
 	}
 	return found
 }
 
-// filesStarting lists what is on the disk.
-func filesStarting(typed string) (found []candidate) {
+// FilesStarting lists what is on the disk.
+func FilesStarting(typed string) (found []Candidate) {
 	folder, start := splitTyped(typed)
-	entries, _ := os.ReadDir(absolutePath(folder + ".")) // a folder that is gone has none
+	entries, _ := os.ReadDir(AbsolutePath(folder + ".")) // a folder that is gone has none
 	for _, entry := range entries {
 		isHidden := start == "" && strings.HasPrefix(entry.Name(), ".")
 		if isHidden || !strings.HasPrefix(entry.Name(), start) {
 			continue
 		}
 		word := folder + entry.Name()
-		if info, err := os.Stat(absolutePath(word)); err == nil && info.IsDir() {
+		if info, err := os.Stat(AbsolutePath(word)); err == nil && info.IsDir() {
 			word += "/"
 		}
-		found = append(found, candidate{word: word})
+		found = append(found, Candidate{Word: word})
 	}
 	return found
 }

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -6,12 +6,14 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/host"
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
 	"rmguard/hook/history"
 	"rmguard/hook/migrate"
 	"rmguard/hook/record"
+	"rmguard/hook/retain"
 	"rmguard/hook/rewind"
 	"rmguard/hook/rule"
 	"rmguard/hook/store/catalog"
@@ -26,32 +28,41 @@ const (
 
 // archive is the open store, for a command that reads the past or goes back to it.
 type archive struct {
-	*app
+	*console.Console
 	*record.Recorder
 	asker rewind.Asker
 	// hasWarned keeps a failure of the store from being told once for each path.
 	hasWarned bool
 }
 
-// here is the setting of the current folder.
-func here() *record.Setting {
+// Here is the setting of the current folder.
+func Here() *record.Setting {
 	cwd := currentFolder()
 	return record.Locate(host.Machine(), cwd, cwd)
 }
 
+// PrepareStore lays out the store, brings in an earlier release's, and raises the shields.
+func PrepareStore(con *console.Console) error {
+	s := Here()
+	if err := retain.Health(s.Layout, s.Settings.Limits.UndoReserveMiB); err != nil {
+		return err
+	}
+	return withArchive(con, func(*archive) error { return nil })
+}
+
 // withArchive first brings in what the hook has saved, and what an earlier release has.
-func (a *app) withArchive(use func(*archive) error) error {
+func withArchive(con *console.Console, use func(*archive) error) error {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(archiveMemory)
-	r, err := here().Open(catalog.Shared, time.Now().Add(storePatience))
+	r, err := Here().Open(catalog.Shared, time.Now().Add(storePatience))
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	ar := &archive{app: a, Recorder: r, asker: a.asker(r.Setting)}
+	ar := &archive{Console: con, Recorder: r, asker: askerOf(con, r.Setting)}
 	ar.warn("some entries are not shown", migrate.Newer(r.Layout))
 	if migrate.IsDue(r.Layout) {
-		stop := a.sayIfSlow("Bringing in what an earlier release has saved")
+		stop := sayIfSlow(con, "Bringing in what an earlier release has saved")
 		err := migrate.Run(r)
 		stop()
 		ar.warn("what an earlier release has saved is not shown yet", err)
@@ -60,18 +71,18 @@ func (a *app) withArchive(use func(*archive) error) error {
 	return use(ar)
 }
 
-func (a *app) asker(s *record.Setting) rewind.Asker {
-	if a.chat != nil {
-		return rewind.Asker{Agent: a.chat.Agent, Session: a.chat.Session}
+func askerOf(con *console.Console, s *record.Setting) rewind.Asker {
+	if con.Chat != nil {
+		return rewind.Asker{Agent: con.Chat.Agent, Session: con.Chat.Session}
 	}
-	return rewind.AskerOf(s, term.IsTerminal(a.in))
+	return rewind.AskerOf(s, term.IsTerminal(con.In))
 }
 
 // warn goes on without something, since a store that cannot be written must not stand between a person and their files.
 func (ar *archive) warn(without string, err error) {
 	if err != nil && !ar.hasWarned {
 		cause, _, _ := strings.Cut(err.Error(), "\n")
-		ar.err.Printf("rmguard: %s: %s\n", without, rule.Printable(cause))
+		ar.Err.Printf("rmguard: %s: %s\n", without, rule.Printable(cause))
 		ar.hasWarned = true
 	}
 }
@@ -81,7 +92,7 @@ const sinceLastPoint = "what has changed since the last point is not shown"
 // project returns the one around the current folder, with a point of what has changed in it.
 func (ar *archive) project() *history.Project {
 	project := history.ProjectHere(ar.Recorder)
-	stop := ar.sayIfSlow("Looking at the project")
+	stop := sayIfSlow(ar.Console, "Looking at the project")
 	err := project.Look()
 	stop()
 	ar.warn(sinceLastPoint, err)
@@ -90,7 +101,7 @@ func (ar *archive) project() *history.Project {
 
 // viewOf returns the past of a typed path, under the spelling that has one.
 func (ar *archive) viewOf(typed string) (first *history.View) {
-	spellings := history.Spellings(ar.Machine, ar.Machine.OS().Clean(absolutePath(typed)))
+	spellings := history.Spellings(ar.Machine, ar.Machine.OS().Clean(AbsolutePath(typed)))
 	for _, file := range spellings {
 		lines, err := history.LinesOf(ar.Recorder, file, true)
 		ar.warn(sinceLastPoint, err)
@@ -116,8 +127,8 @@ func (ar *archive) no(err error) error {
 	if !isNo {
 		return err
 	}
-	ar.err.Printf("rmguard: %s. `rmguard history --all` shows what is saved.\n", rule.Printable(err.Error()))
-	return exitStatus(exitNo)
+	ar.Err.Printf("rmguard: %s. `rmguard history --all` shows what is saved.\n", rule.Printable(err.Error()))
+	return console.ExitStatus(console.ExitNo)
 }
 
 // timeOf words a time: for a person as they would say it, and for a program in full.

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/cmd/internal/when"
 	"rmguard/hook/disk"
@@ -37,7 +38,7 @@ Examples:
     rmguard history src/main.c --since yesterday`
 }
 
-func (c historyCommand) Run(a *app) error {
+func (c historyCommand) Run(con *console.Console) error {
 	since, err := when.Since(c.Since, time.Now())
 	if err != nil {
 		return err
@@ -46,9 +47,9 @@ func (c historyCommand) Run(a *app) error {
 		return errors.New("-n needs a number from 1 up")
 	}
 	if c.JSON {
-		return a.withArchive(func(ar *archive) error { return term.WriteJSON(ar.out, summaries(c.list(ar, since))) })
+		return withArchive(con, func(ar *archive) error { return term.WriteJSON(ar.Out, summaries(c.list(ar, since))) })
 	}
-	return a.streaming(func(ar *archive) error {
+	return streaming(con, func(ar *archive) error {
 		hasPrinted := c.print(ar, since, "")
 		if !hasPrinted && c.Path == "" && !c.All && ar.isInNoProject() {
 			c.All = true
@@ -67,9 +68,9 @@ func (c historyCommand) print(ar *archive, since time.Time, notice string) (hasP
 	for group := range c.list(ar, since) {
 		hasMembers := len(group.Members) > 0
 		if !hasPrinted {
-			ar.out.Printf("%s", notice)
+			ar.Out.Printf("%s", notice)
 		} else if hadMembers || hasMembers {
-			ar.out.Printf("\n")
+			ar.Out.Printf("\n")
 		}
 		ar.printGroup(group, c.All)
 		hasPrinted, hadMembers = true, hasMembers
@@ -87,23 +88,23 @@ func (c historyCommand) sayNothing(ar *archive) {
 	case c.Path != "":
 		c.sayNothingOf(ar, ar.viewOf(c.Path))
 	case c.Since != "":
-		ar.out.Printf("Nothing has changed since then.\n")
+		ar.Out.Printf("Nothing has changed since then.\n")
 	case c.All:
-		ar.out.Printf("Nothing is saved.\n")
+		ar.Out.Printf("Nothing is saved.\n")
 	default:
-		ar.out.Printf("Nothing is saved of this project. `rmguard history --all` shows every project.\n")
+		ar.Out.Printf("Nothing is saved of this project. `rmguard history --all` shows every project.\n")
 	}
 }
 
 func (c historyCommand) sayNothingOf(ar *archive, view *history.View) {
 	switch node := view.StateAt(history.Latest, view.Path).Node; {
 	case node.Gap != timeline.Held && node.Kind != disk.Absent:
-		ar.out.Printf("Nothing is saved of %s: %s.\n", ar.shown(view.Path), node.Gap.Why())
+		ar.Out.Printf("Nothing is saved of %s: %s.\n", ar.shown(view.Path), node.Gap.Why())
 	case !ar.isKnown(view):
-		ar.out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", ar.shown(view.Path))
-		printSome(ar.out, "Did you mean:", ar.nearest(view))
+		ar.Out.Printf("Nothing is saved of %s. `rmguard history --all` shows every project.\n", ar.shown(view.Path))
+		ar.Out.PrintSome("Did you mean:", ar.nearest(view))
 	default:
-		ar.out.Printf("%s has not changed since %s.\n", ar.shown(view.Path), rule.Printable(cmp.Or(c.Since, "it was first saved")))
+		ar.Out.Printf("%s has not changed since %s.\n", ar.shown(view.Path), rule.Printable(cmp.Or(c.Since, "it was first saved")))
 	}
 }
 
@@ -160,7 +161,7 @@ func summaries(groups iter.Seq[history.Group]) []history.Summary {
 }
 
 func (ar *archive) printGroup(group history.Group, namesProject bool) {
-	out := ar.out
+	out := ar.Out
 	heading := ar.headingOf(group.Entry)
 	if namesProject && group.Workspace != "" {
 		heading += out.Paint(term.Dim, "  in "+ar.shown(group.Workspace))
@@ -193,8 +194,8 @@ var kindTitles = map[event.Kind]string{
 
 func (ar *archive) headingOf(e *history.Entry) string {
 	parts := []string{
-		ar.out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.out.Paint(term.Yellow, e.ID),
-		ar.out.Paint(term.Cyan, timeOf(ar.out, e.Time)), rule.Printable(e.Agent), ar.commandOf(e),
+		ar.Out.Paint(term.Bold, kindTitles[e.Kind]) + " " + ar.Out.Paint(term.Yellow, e.ID),
+		ar.Out.Paint(term.Cyan, timeOf(ar.Out, e.Time)), rule.Printable(e.Agent), ar.commandOf(e),
 	}
 	if e.Kind == event.Turn && e.TakenBackBy() != nil {
 		parts = slices.Insert(parts, 2, "(taken back)")
@@ -208,7 +209,7 @@ func (ar *archive) commandOf(e *history.Entry) string {
 	if tool, file, _ := strings.Cut(text, " "); ar.Machine.OS().IsAbs(file) && tool != strings.ToLower(tool) {
 		text = tool + " " + ar.typeable(file)
 	}
-	return shortCommand(text, max(ar.out.Width, 100))
+	return shortCommand(text, max(ar.Out.Width, 100))
 }
 
 func shortCommand(text string, columns int) string {
@@ -219,7 +220,7 @@ func (ar *archive) deedsOf(s *history.Summary) string {
 	var parts []string
 	add := func(colour term.Colour, verb string, paths []string) {
 		if len(paths) > 0 {
-			parts = append(parts, ar.out.Paint(colour, verb)+" "+ar.some(paths))
+			parts = append(parts, ar.Out.Paint(colour, verb)+" "+ar.some(paths))
 		}
 	}
 	add(term.Red, "NOT SAVED:", s.Unsaved)

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rmguard/cmd/internal/compare"
+	"rmguard/cmd/internal/console"
 	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/rewind"
@@ -33,8 +34,8 @@ Examples:
     rmguard diff --stat yesterday 12:00 src`
 }
 
-func (c diffCommand) Run(a *app) error {
-	return a.streaming(func(ar *archive) error {
+func (c diffCommand) Run(con *console.Console) error {
+	return streaming(con, func(ar *archive) error {
 		points, typed := c.split(ar)
 		comparison := ar.comparison("saved", "now")
 		comparison.ShowsGit = slices.ContainsFunc(typed, func(path string) bool { return strings.Contains(path, ".git") })
@@ -53,7 +54,7 @@ func (c diffCommand) Run(a *app) error {
 			return ar.no(err)
 		}
 		if len(comparison.Changes) == 0 {
-			ar.err.Printf("No differences.\n")
+			ar.Err.Printf("No differences.\n")
 		}
 		return ar.printComparison(comparison, c.Stat)
 	})
@@ -122,7 +123,7 @@ func (ar *archive) compareEntry(comparison *compare.Comparison, id string) error
 }
 
 func (ar *archive) printUnsaved(e *history.Entry) {
-	printSome(ar.err, "These were not saved in full:", e.Summarize().Unsaved)
+	ar.Err.PrintSome("These were not saved in full:", e.Summarize().Unsaved)
 }
 
 func (ar *archive) comparePaths(comparison *compare.Comparison, points, typed []string) error {
@@ -155,7 +156,7 @@ func (ar *archive) differencesOf(view *history.View, points []string) (changes [
 			return nil, err
 		}
 		if view.StateAt(moments[i], view.Path).IsLater {
-			ar.err.Printf("Nothing is known of %s from %s, so this is the first that was saved afterwards.\n", ar.shown(view.Path), rule.Printable(point))
+			ar.Err.Printf("Nothing is known of %s from %s, so this is the first that was saved afterwards.\n", ar.shown(view.Path), rule.Printable(point))
 		}
 	}
 	isKnown := true
@@ -175,9 +176,9 @@ func (ar *archive) printComparison(comparison *compare.Comparison, isStat bool) 
 	if isStat {
 		show = comparison.PrintStat
 	}
-	if failures := show(ar.out); len(failures) > 0 {
-		printSome(ar.err, "These could not be compared:", failures)
-		return exitStatus(exitError)
+	if failures := show(ar.Out); len(failures) > 0 {
+		ar.Err.PrintSome("These could not be compared:", failures)
+		return console.ExitStatus(console.ExitError)
 	}
 	return nil
 }

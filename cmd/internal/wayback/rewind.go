@@ -1,10 +1,11 @@
-package main
+package wayback
 
 import (
 	"errors"
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/hook/apply"
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
@@ -34,23 +35,23 @@ Examples:
     rmguard rewind --at 12:30`
 }
 
-func (c rewindCommand) Run(a *app) error {
+func (c rewindCommand) Run(con *console.Console) error {
 	if c.At != "" && (c.ID != "" || c.Everywhere) {
 		return errors.New("--at takes the project back whole, so it goes with no id and no --everywhere")
 	}
-	return a.withArchive(func(ar *archive) error {
+	return withArchive(con, func(ar *archive) error {
 		plan, err := c.plan(ar, ar.project())
 		if errors.Is(err, rewind.ErrNothing) {
 			c.sayNothing(ar, err)
-			return exitStatus(exitNo)
+			return console.ExitStatus(console.ExitNo)
 		}
 		if err != nil {
 			return err
 		}
 		if c.At != "" {
-			ar.out.Printf("Back to %s:\n", ar.sourceOf(plan))
+			ar.Out.Printf("Back to %s:\n", ar.sourceOf(plan))
 		} else {
-			ar.out.Line(ar.headingOf(plan.Entry))
+			ar.Out.Line(ar.headingOf(plan.Entry))
 		}
 		return c.takeBack(ar, plan, "To take this back, run: rmguard redo")
 	})
@@ -76,7 +77,7 @@ func (c rewindCommand) sayNothing(ar *archive, err error) {
 	} else if ar.asker.Session != "" {
 		why = "this conversation has no turn left that changed anything"
 	}
-	ar.err.Printf("Nothing to rewind: %s. `rmguard history --all` shows what is saved.\n", why)
+	ar.Err.Printf("Nothing to rewind: %s. `rmguard history --all` shows what is saved.\n", why)
 }
 
 type redoCommand struct{ goingBackFlags }
@@ -90,17 +91,17 @@ Example:
     rmguard redo --dry-run`
 }
 
-func (c redoCommand) Run(a *app) error {
-	return a.withArchive(func(ar *archive) error {
+func (c redoCommand) Run(con *console.Console) error {
+	return withArchive(con, func(ar *archive) error {
 		plan, err := rewind.Redo(ar.project(), rewind.Request{Asker: c.asker(ar)})
 		if errors.Is(err, rewind.ErrNothing) {
-			ar.err.Printf("Nothing to redo: this project has no rewind or restore left to take back.\n")
-			return exitStatus(exitNo)
+			ar.Err.Printf("Nothing to redo: this project has no rewind or restore left to take back.\n")
+			return console.ExitStatus(console.ExitNo)
 		}
 		if err != nil {
 			return err
 		}
-		ar.out.Line(ar.headingOf(plan.Entry))
+		ar.Out.Line(ar.headingOf(plan.Entry))
 		return c.takeBack(ar, plan, "What was there is saved: `rmguard history` shows it.")
 	})
 }
@@ -114,43 +115,43 @@ func (f goingBackFlags) asker(ar *archive) rewind.Asker {
 
 func (f goingBackFlags) takeBack(ar *archive, plan *rewind.Plan, afterwards string) error {
 	if plan.Workspace != "" && plan.Workspace != ar.Root && !ar.Within(plan.Workspace, ar.Cwd) { // or the paths start from here
-		ar.out.Printf("In %s:\n", ar.shown(plan.Workspace))
+		ar.Out.Printf("In %s:\n", ar.shown(plan.Workspace))
 	}
-	ar.printSteps(ar.out, plan, anyAction, f.DryRun)
+	ar.printSteps(ar.Out, plan, anyAction, f.DryRun)
 	ar.printAdvice(plan)
 	if slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.Action == apply.Spare && s.Why != apply.Cluttered }) {
-		ar.out.Printf("To take back what is spared outside the project too, add --everywhere.\n")
+		ar.Out.Printf("To take back what is spared outside the project too, add --everywhere.\n")
 	}
 	if f.DryRun {
-		printSome(ar.err, "These may not be exactly what was there:", plan.Doubts)
+		ar.Err.PrintSome("These may not be exactly what was there:", plan.Doubts)
 		return nil
 	}
 	acts, left := plan.Acts(), plan.Count(apply.Leave)
 	if acts && !f.Yes && !ar.agrees("Go ahead?", "") {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	report, err := ar.carryOut(plan)
 	if err != nil {
 		return err
 	}
 	if plan.Count(apply.Leave) != left {
-		ar.printSteps(ar.out, plan, isLeave, true)
+		ar.printSteps(ar.Out, plan, isLeave, true)
 	}
 	if acts {
-		ar.out.Printf("Done: %s. %s\n", countSteps(plan), afterwards)
+		ar.Out.Printf("Done: %s. %s\n", countSteps(plan), afterwards)
 	} else {
-		ar.out.Printf("No file was changed.\n")
+		ar.Out.Printf("No file was changed.\n")
 	}
 	isRestorable := func(s apply.Step) bool { return s.Action == apply.Leave && !s.NoCopy && s.Want.Kind == disk.File }
 	if plan.Entry != nil && slices.ContainsFunc(plan.Steps, isRestorable) {
-		ar.out.Printf("For the earlier version of a file that was left, run: rmguard restore PATH --at %s\n", plan.Entry.ID)
+		ar.Out.Printf("For the earlier version of a file that was left, run: rmguard restore PATH --at %s\n", plan.Entry.ID)
 	}
 	return ar.outcome(plan, report)
 }
 
 // sourceOf says when a plan's state is from.
 func (ar *archive) sourceOf(plan *rewind.Plan) string {
-	at := timeOf(ar.out, plan.Time)
+	at := timeOf(ar.Out, plan.Time)
 	switch {
 	case plan.Entry == nil:
 		return at

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"rmguard/cmd/internal/console"
+	"rmguard/cmd/internal/term"
 	"rmguard/hook/event"
 	"rmguard/hook/history"
 	"rmguard/hook/record"
@@ -30,13 +32,13 @@ Examples:
 
 const longestName = 200
 
-func (c checkpointCommand) Run(a *app) error {
+func (c checkpointCommand) Run(con *console.Console) error {
 	name := strings.Join(strings.Fields(strings.Join(c.Name, " ")), " ")
 	if len(name) > longestName || event.IsID(name) {
 		return errors.New("a checkpoint's name has at most 200 bytes, and does not look like an id")
 	}
-	defer func() { turns.CollectIfDue(here(), "", "") }()
-	return a.withArchive(func(ar *archive) error {
+	defer func() { turns.CollectIfDue(Here(), "", "") }()
+	return withArchive(con, func(ar *archive) error {
 		begun := event.Event{ID: event.NewID(), Kind: event.Checkpoint, Text: name, Cwd: ar.Cwd, Agent: ar.asker.Agent}
 		top := history.ProjectHere(ar.Recorder).Top
 		left, err := ar.markAll(begun, []string{top})
@@ -44,14 +46,27 @@ func (c checkpointCommand) Run(a *app) error {
 			return err
 		}
 		if !ar.HoldsFiles(top) {
-			ar.out.Printf("Checkpoint %s holds what is kept outside projects, since this folder is in none.\n", begun.ID)
+			ar.Out.Printf("Checkpoint %s holds what is kept outside projects, since this folder is in none.\n", begun.ID)
 		} else {
 			at := ar.Shell().Word(name)
 			if name == "" {
 				at = begun.ID
 			}
-			ar.out.Printf("Checkpoint %s. To go back to it, run: rmguard rewind --at %s\n", begun.ID, rule.Printable(at))
+			ar.Out.Printf("Checkpoint %s. To go back to it, run: rmguard rewind --at %s\n", begun.ID, rule.Printable(at))
 		}
+		return left
+	})
+}
+
+// SaveOutside makes a point of what is kept outside projects, and says what that has added.
+func SaveOutside(con *console.Console) error {
+	return withArchive(con, func(ar *archive) error {
+		size := ar.Store.Size()
+		left, err := ar.markAll(event.Event{ID: event.NewID(), Kind: event.Between}, nil)
+		if err != nil {
+			return err
+		}
+		ar.Out.Printf("Saved, which added %s to the store.\n", term.Size(ar.Store.Size()-size))
 		return left
 	})
 }
@@ -66,14 +81,14 @@ func (ar *archive) markAll(at event.Event, roots []string) (left, err error) {
 		return nil, err
 	}
 	ar.Settings.Checkpoints = true // which is about the points that nobody has asked for
-	stop := ar.sayIfSlow("Saving")
+	stop := sayIfSlow(ar.Console, "Saving")
 	parts, err := ar.Mark(record.Moment{Event: at, Lines: lines, Arrived: time.Now(), IsThorough: true})
 	stop()
 	for _, part := range slices.DeleteFunc(parts, func(part *record.Part) bool { return part.Point.LeftOut.Why == timeline.Held }) {
 		out := part.Point.LeftOut
 		out.Example = ar.typeable(part.Line.Abs(out.Example))
-		ar.err.Printf("It %s.\n", rule.Printable(record.DescribeLeftOut(out)))
-		left = exitStatus(exitNo)
+		ar.Err.Printf("It %s.\n", rule.Printable(record.DescribeLeftOut(out)))
+		left = console.ExitStatus(console.ExitNo)
 	}
 	return left, err
 }

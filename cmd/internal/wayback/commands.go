@@ -1,6 +1,8 @@
-package main
+// Package wayback has the commands that read what is saved, and that go back to it.
+package wayback
 
-type undoCommands struct {
+// Commands are embedded in the CLI's.
+type Commands struct {
 	Find       findCommand       `cmd:"" help:"Search the saved versions for a phrase or a name."`
 	Browse     browseCommand     `cmd:"" help:"Look through turns and their diffs on a full screen, and restore files."`
 	History    historyCommand    `cmd:"" help:"List what happened: to this project, or to one file or folder."`
@@ -11,7 +13,5 @@ type undoCommands struct {
 	Redo       redoCommand       `cmd:"" help:"Take back a rewind or a restore."`
 	Undo       undoCommand       `cmd:"" help:"Bring back what an agent deleted."`
 	Checkpoint checkpointCommand `cmd:"" help:"Make a point to go back to."`
-	Keep       keepCommand       `cmd:"" help:"Have points hold more places outside your projects."`
 	Forget     forgetCommand     `cmd:"" help:"Erase every saved version of a path."`
-	Trash      trashCommand      `cmd:"" help:"Move files and folders to the system's trash."`
 }

@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"rmguard/cmd/internal/compare"
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
@@ -38,8 +39,8 @@ Examples:
     rmguard show yesterday notes.txt`
 }
 
-func (c showCommand) Run(a *app) error {
-	return a.streaming(func(ar *archive) error {
+func (c showCommand) Run(con *console.Console) error {
+	return streaming(con, func(ar *archive) error {
 		switch {
 		case c.Path != "":
 			return ar.no(c.showVersion(ar))
@@ -61,13 +62,13 @@ func (c showCommand) Run(a *app) error {
 func (c showCommand) showEntry(ar *archive, e *history.Entry) error {
 	ar.printGroup(e.WithCalls(), false)
 	text := strings.TrimSpace(e.Text)
-	isCut := ar.out.Width > 0 && ansi.StringWidth(ar.headingOf(e)) > ar.out.Width || strings.HasSuffix(ar.commandOf(e), "...")
+	isCut := ar.Out.Width > 0 && ansi.StringWidth(ar.headingOf(e)) > ar.Out.Width || strings.HasSuffix(ar.commandOf(e), "...")
 	if isCut || strings.Contains(text, "\n") {
 		for line := range strings.Lines(text) {
-			ar.out.Printf("    %s\n", term.Harmless(line))
+			ar.Out.Printf("    %s\n", term.Harmless(line))
 		}
 	}
-	ar.out.Printf("\n")
+	ar.Out.Printf("\n")
 	return ar.printComparison(ar.comparisonOf(e.Done(), e.Projects()), c.Stat)
 }
 
@@ -92,7 +93,7 @@ func (c showCommand) showVersion(ar *archive) error {
 	node := &state.Node
 	if node.Kind != disk.File && moment.Entry != nil {
 		if done := moment.Entry.Done(); len(done) == 1 && done[0].Path == view.Path && done[0].After.IsHeldFile() {
-			ar.err.Printf("It was not there before %s, so this is what that made.\n", moment.Entry.ID)
+			ar.Err.Printf("It was not there before %s, so this is what that made.\n", moment.Entry.ID)
 			node = done[0].After
 		} else if len(done) > 0 && node.IsKnown() {
 			return c.showEntry(ar, moment.Entry)
@@ -127,7 +128,7 @@ func (ar *archive) showNode(view *history.View, node *timeline.Node) error {
 	case node.Gap != timeline.Held:
 		return fmt.Errorf("%w %s from then: %s", rewind.ErrNothingSaved, name, node.Gap.Why())
 	case node.Kind.IsLink():
-		ar.out.Printf("a link to %s\n", rule.Printable(node.Target))
+		ar.Out.Printf("a link to %s\n", rule.Printable(node.Target))
 		return nil
 	case node.Kind != disk.File:
 		return fmt.Errorf("%s was not a file; `rmguard diff --stat` shows what has changed in a folder", name)
@@ -155,28 +156,28 @@ func (ar *archive) printContent(file string, node *timeline.Node) error {
 	}
 	isWholeText := node.Size <= largestShown && history.IsText(text)
 	if level == secrets.Withheld || level == secrets.Masked && !isWholeText {
-		ar.err.Printf("rmguard: %s is not shown: %s.\n", ar.shown(file), secrets.OnlyAtTerminal)
-		return exitStatus(exitNo)
+		ar.Err.Printf("rmguard: %s is not shown: %s.\n", ar.shown(file), secrets.OnlyAtTerminal)
+		return console.ExitStatus(console.ExitNo)
 	}
 	shown := text
 	if level == secrets.Masked {
 		shown = secrets.Mask(file, text)
 	}
 	switch {
-	case !ar.out.Terminal && shown == text:
-		_, err = io.Copy(ar.out, io.MultiReader(bytes.NewReader(start), content))
-	case !ar.out.Terminal:
-		ar.out.Printf("%s", shown)
+	case !ar.Out.Terminal && shown == text:
+		_, err = io.Copy(ar.Out, io.MultiReader(bytes.NewReader(start), content))
+	case !ar.Out.Terminal:
+		ar.Out.Printf("%s", shown)
 	case !isWholeText:
 		err = errors.New("it is no text, or too long for a terminal; send it to a file with >, or use `rmguard restore --to`")
 	default:
 		for line := range strings.Lines(shown) {
-			ar.out.Printf("%s\n", term.Harmless(line))
+			ar.Out.Printf("%s\n", term.Harmless(line))
 		}
 	}
 	if shown != text {
-		ar.err.Printf("rmguard: values that may be secret are shown only to a person at a terminal.\n")
-		return exitStatus(exitNo)
+		ar.Err.Printf("rmguard: values that may be secret are shown only to a person at a terminal.\n")
+		return console.ExitStatus(console.ExitNo)
 	}
 	return err
 }

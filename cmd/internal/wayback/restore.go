@@ -1,4 +1,4 @@
-package main
+package wayback
 
 import (
 	"errors"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rmguard/cmd/internal/console"
 	"rmguard/cmd/internal/term"
 	"rmguard/hook/apply"
 	"rmguard/hook/event"
@@ -34,7 +35,7 @@ Examples:
     rmguard restore .env --at yesterday --to ~/old`
 }
 
-func (c restoreCommand) Run(a *app) error {
+func (c restoreCommand) Run(con *console.Console) error {
 	switch {
 	case slices.Contains(c.Paths, ""):
 		return errors.New("a path is empty")
@@ -43,7 +44,7 @@ func (c restoreCommand) Run(a *app) error {
 	case c.With != "" && len(c.Paths) > 1:
 		return errors.New("--with takes one file")
 	}
-	return a.withArchive(func(ar *archive) error {
+	return withArchive(con, func(ar *archive) error {
 		plan, err := c.plan(ar)
 		if err != nil {
 			return err
@@ -56,7 +57,7 @@ func (c restoreCommand) Run(a *app) error {
 func (ar *archive) wishTo(to *string, isDryRun bool, command string) rewind.Wish {
 	wish := rewind.Wish{Asker: ar.askingOverrides(isDryRun), Command: command[:min(len(command), event.MaxText)]}
 	if to != nil {
-		wish.To = ar.Machine.OS().Clean(absolutePath(*to))
+		wish.To = ar.Machine.OS().Clean(AbsolutePath(*to))
 	}
 	return wish
 }
@@ -82,7 +83,7 @@ func (c restoreCommand) plan(ar *archive) (plan *rewind.Plan, err error) {
 	if wish.At = atOf(c.At); err == nil {
 		plan, err = rewind.Restore(ar.Recorder, wish)
 	}
-	if err = ar.no(err); errors.Is(err, exitStatus(exitNo)) {
+	if err = ar.no(err); errors.Is(err, console.ExitStatus(console.ExitNo)) {
 		for _, view := range wish.Views {
 			if len(view.Losses()) == 0 {
 				ar.suggest(view)
@@ -108,29 +109,29 @@ func (f goingBackFlags) restore(ar *archive, plan *rewind.Plan) error {
 	source := ar.sourceOf(plan)
 	replaces := slices.ContainsFunc(plan.Steps, func(s apply.Step) bool { return s.Displaces() })
 	if f.DryRun || replaces && !f.Yes {
-		ar.out.Printf("From %s:\n", source)
-		ar.printSteps(ar.out, plan, anyAction, f.DryRun)
+		ar.Out.Printf("From %s:\n", source)
+		ar.printSteps(ar.Out, plan, anyAction, f.DryRun)
 	}
 	if f.DryRun {
 		ar.printOthers(plan)
 		return nil
 	}
 	if replaces && !f.Yes && !ar.agrees("Save what is there, and replace it?", ", or --to FOLDER to restore elsewhere") {
-		return exitStatus(exitNo)
+		return console.ExitStatus(console.ExitNo)
 	}
 	report, err := ar.carryOut(plan)
 	switch {
 	case err != nil:
 		return err
 	case len(plan.Steps) == 0:
-		ar.out.Printf("Nothing to restore: it is already as it was, %s.\n", source)
+		ar.Out.Printf("Nothing to restore: it is already as it was, %s.\n", source)
 	case !plan.Acts():
-		ar.out.Printf("Nothing was restored.\n")
+		ar.Out.Printf("Nothing was restored.\n")
 	default:
-		ar.out.Printf("%s from %s: %s\n", restoredCounts(report), source, ar.some(written(plan)))
+		ar.Out.Printf("%s from %s: %s\n", restoredCounts(report), source, ar.some(written(plan)))
 	}
 	if replaces && plan.Acts() {
-		ar.out.Printf("What was there is saved as %s. To take this back, run: rmguard redo\n", plan.ID())
+		ar.Out.Printf("What was there is saved as %s. To take this back, run: rmguard redo\n", plan.ID())
 	}
 	ar.printOthers(plan)
 	ar.printLeft(plan)
@@ -152,8 +153,8 @@ func written(plan *rewind.Plan) (paths []string) {
 
 func (ar *archive) printLeft(plan *rewind.Plan) {
 	if plan.Count(apply.Leave) > 0 {
-		ar.err.Printf("These were not restored:\n")
-		ar.printSteps(ar.err, plan, isLeave, true)
+		ar.Err.Printf("These were not restored:\n")
+		ar.printSteps(ar.Err, plan, isLeave, true)
 	}
 }
 
@@ -165,13 +166,13 @@ func (ar *archive) printOthers(plan *rewind.Plan) {
 	for _, file := range plan.Added {
 		added = append(added, ar.typeable(file))
 	}
-	printSome(ar.out, "These were added since, and stay:", added)
+	ar.Out.PrintSome("These were added since, and stay:", added)
 	for _, version := range plan.Versions[:min(len(plan.Versions), most)] {
 		e := version.Until
-		versions = append(versions, fmt.Sprintf("--at %s  %9s  until %s  %s", e.ID, term.Size(version.Node.Size), timeOf(ar.out, e.Time), shortCommand(ar.commandOf(e), 24)))
+		versions = append(versions, fmt.Sprintf("--at %s  %9s  until %s  %s", e.ID, term.Size(version.Node.Size), timeOf(ar.Out, e.Time), shortCommand(ar.commandOf(e), 24)))
 	}
 	if len(plan.Versions) > most {
 		versions = append(versions, fmt.Sprintf("and %d more, which `rmguard history PATH` lists", len(plan.Versions)-most))
 	}
-	printSome(ar.out, "Its other versions:", versions)
+	ar.Out.PrintSome("Its other versions:", versions)
 }
