@@ -64,11 +64,12 @@ func (j *Judge) takings(c *command) []taking {
 	if !overwrites || r.top == "" {
 		return nil
 	}
-	if r.gitDir != "" {
+	losesEdits := o.loses&edited != 0
+	if losesEdits && r.gitDir != "" {
 		r.startIndex() // beside the status
 	}
 	takings := []taking{j.overwritten(c, o)}
-	if o.loses&edited != 0 {
+	if losesEdits {
 		takings[0].addUnseenEdits(o.spec, c.Has("ignore-skip-worktree-bits"))
 	}
 	recurses := r.hasSubmodules() && !c.Negated("recurse-submodules") && (c.Has("recurse-submodules") || c.isOn("submodule.recurse", false))

@@ -54,8 +54,9 @@ func (r *repository) hashes(files []string, options ...string) []string {
 		return nil
 	}
 	var input strings.Builder
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	for _, file := range files {
-		input.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(file) + "\"\n")
+		input.WriteString(`"` + escape.Replace(file) + "\"\n")
 	}
 	args := slices.Concat(r.withoutFilters(), []string{"hash-object", "--stdin-paths"}, options)
 	output, _ := r.judge.await(r.startWith(input.String(), r.top, args...))

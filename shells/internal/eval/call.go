@@ -219,7 +219,7 @@ func (e *Evaluator) emitRun(c Call) {
 	}
 	for _, invocation := range e.Invocations(c) {
 		invocation.Elsewhere = elsewhere
-		invocation.Stdin = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) }).Members().Join("\n").Argument()
+		invocation.Stdin = e.InputWithFileText(s).Members().Join("\n").Argument()
 		e.Emit(shells.Effect{Kind: shells.Run, Call: invocation, ReadFile: read})
 	}
 }

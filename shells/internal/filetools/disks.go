@@ -58,7 +58,7 @@ func FormatDrive(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 // Diskpart reads its script, since only that says which disk is meant.
 func Diskpart(e *eval.Evaluator, c eval.Call) flow.Outcome {
-	script := e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(c.State, t) }).Members().Join("\n")
+	script := e.InputWithFileText(c.State).Members().Join("\n")
 	if len(c.Args) > 1 {
 		script, _, _ = e.ReadFile(c.State, e.LocalPath(c.Args[1]))
 	}

@@ -27,7 +27,7 @@ func Patch(e *eval.Evaluator, c eval.Call) flow.Outcome {
 		files = o.Operands[:min(1, len(o.Operands))]
 	}
 	if len(files) == 0 {
-		diff := e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(c.State, t) }).Members().Join("\n")
+		diff := e.InputWithFileText(c.State).Members().Join("\n")
 		if name, given := o.Value("-i --input"); given {
 			diff, _, _ = e.ReadFile(c.State, in(name))
 		}

@@ -76,7 +76,7 @@ func withScriptFiles(e *eval.Evaluator, s *flow.State, sql sym.List) sym.Text {
 // Sqlite is sqlite3, whose statements may rewrite its file.
 func Sqlite(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	var file sym.Text
-	sql := e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(c.State, t) }).Members()
+	sql := e.InputWithFileText(c.State).Members()
 	for i, arg := range c.Args {
 		isValue := i > 0 && wordset.Has("-cmd -init -separator -newline -nullvalue", c.Args[i-1].Lead())
 		if file == nil && !isValue && !strings.HasPrefix(arg.Lead(), "-") {

@@ -67,7 +67,7 @@ func runGit(e *eval.Evaluator, line gitargs.Command, s *flow.State) flow.Outcome
 	failed := slices.Clip(steps)
 	for _, invocation := range calls {
 		if line.Sub == "update-ref" || line.Sub == "apply" {
-			invocation.Stdin = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) }).Members().Join("\n").Argument()
+			invocation.Stdin = e.InputWithFileText(s).Members().Join("\n").Argument()
 		}
 		if gitargs.MayDestroy(line.Sub, args.Arguments()) && e.Spend(len(steps)/8) {
 			e.Emit(shells.Effect{Kind: shells.Git, Call: invocation, Earlier: s.History(), ReadFile: e.ReaderFor(s)})

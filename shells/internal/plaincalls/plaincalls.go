@@ -209,6 +209,11 @@ func (r *reader) term(depth int) string {
 }
 
 func (r *reader) result(function string, args []string) string {
+	if r.IsPHP && len(args) > 0 {
+		if value := resultInPHP(function, args); value != "" {
+			return value
+		}
+	}
 	switch {
 	case wordset.Has("os.UserHomeDir homedir", function):
 		return r.Home
@@ -216,8 +221,6 @@ func (r *reader) result(function string, args []string) string {
 		return r.Cwd
 	case wordset.Has("filepath.Join path.Join file.path joinpath", function):
 		return strings.Join(args, "/")
-	case r.IsPHP && len(args) > 0 && resultInPHP(function, args) != "":
-		return resultInPHP(function, args)
 	case len(args) != 1:
 	case wordset.Has("os.Getenv getenv os.getenv Sys.getenv", function):
 		return r.Getenv(args[0])

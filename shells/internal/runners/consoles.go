@@ -42,7 +42,7 @@ func FrameworkConsole(e *eval.Evaluator, c eval.Call) flow.Outcome {
 
 func codeOrInput(e *eval.Evaluator, s *flow.State, code sym.List) sym.Text {
 	if code == nil {
-		code = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) }).Members()
+		code = e.InputWithFileText(s).Members()
 	}
 	return code.Join("\n")
 }

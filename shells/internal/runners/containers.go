@@ -108,7 +108,7 @@ func mountsOf(e *eval.Evaluator, s *flow.State, o getopt.Options) (mounts []trac
 func runElsewhere(e *eval.Evaluator, c *track.Container, workdir sym.Text, s *flow.State, run func(*flow.State)) {
 	e.Subshell(s, func(s *flow.State) flow.Outcome {
 		// A file on standard input is this machine's, so it is read before the other one is entered.
-		e.Stdin = e.Stdin.Each(func(t sym.Text) sym.Text { return e.WithFileText(s, t) })
+		e.Stdin = e.InputWithFileText(s)
 		e.Container, e.Captured = c, false
 		if !strings.HasPrefix(workdir.Lead(), "/") {
 			workdir = sym.Concat(sym.Plain("/"), sym.UniqueText("workdir"))

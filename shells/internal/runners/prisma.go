@@ -16,12 +16,13 @@ const shadowIsLive = "--shadow-is-live"
 // Prisma empties its shadow database before it replays the migrations there, so that must not be one in use.
 func Prisma(e *eval.Evaluator, c eval.Call) flow.Outcome {
 	o := getopt.Read(c.Args, "--shadow-database-url --from-url --to-url --url --schema")
-	if len(o.Operands) < 2 || !o.Operands[0].Is("migrate") {
+	shadow, isGiven := o.Value("--shadow-database-url")
+	migrates := len(o.Operands) >= 2 && o.Operands[0].Is("migrate")
+	if usesShadow := migrates && (isGiven || o.Operands[1].Is("dev")); !usesShadow {
 		return eval.UnknownProgram(e, c)
 	}
 	project := readPrismaProject(e, c.State, o)
-	shadow, isGiven := o.Value("--shadow-database-url")
-	if !isGiven && o.Operands[1].Is("dev") {
+	if !isGiven {
 		shadow = project.setting("shadowDatabaseUrl", "SHADOW_DATABASE_URL")
 	}
 	live := append(o.Values("--from-url --to-url --url"), project.setting("url", "DATABASE_URL"), project.setting("directUrl", "DIRECT_URL"))

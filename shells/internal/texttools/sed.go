@@ -9,6 +9,7 @@ import (
 	"rmguard/shells/internal/filetools"
 	"rmguard/shells/internal/flow"
 	"rmguard/shells/internal/getopt"
+	"rmguard/shells/internal/regex"
 	"rmguard/shells/internal/sedscript"
 	"rmguard/shells/internal/sym"
 )
@@ -54,12 +55,17 @@ type sedRun struct {
 
 // apply returns the lines as the next command gets them.
 func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List) {
+	addressed := r.addressOf(command)
+	var expression *regex.Expression
+	if command.Verb == 's' {
+		expression = compile(command.Expression, r.basic)
+	}
 	var unfollowed sym.List
 	for _, line := range lines {
 		if !r.Spend(1) {
 			return nil
 		}
-		chosen, others := r.addressed(command, line)
+		chosen, others := addressed(line)
 		next = append(next, others...)
 		switch command.Verb {
 		case 'p':
@@ -69,7 +75,7 @@ func (r *sedRun) apply(command sedscript.Command, lines sym.List) (next sym.List
 			next = append(next, chosen...)
 		case 's':
 			for _, each := range chosen {
-				changed, followed := r.substitute(command, each)
+				changed, followed := r.substitute(command, expression, each)
 				if !followed {
 					unfollowed = append(unfollowed, each)
 					continue
@@ -101,24 +107,26 @@ func (r *sedRun) act(command sedscript.Command, lines sym.List) {
 	}
 }
 
-// addressed parts a line into what a command applies to, and what it leaves alone.
-func (r *sedRun) addressed(command sedscript.Command, line sym.Text) (chosen, others sym.List) {
+// addressOf returns what parts a line into what a command applies to, and what it leaves alone.
+func (r *sedRun) addressOf(command sedscript.Command) func(line sym.Text) (chosen, others sym.List) {
 	switch {
 	case command.ByPosition:
-		return sym.List{line}, sym.List{line}
+		return func(line sym.Text) (chosen, others sym.List) { return sym.List{line}, sym.List{line} }
 	case command.Address == "":
-		return sym.List{line}, nil
+		return func(line sym.Text) (chosen, others sym.List) { return sym.List{line}, nil }
 	}
 	test := exactTest(command.Address, r.basic)
 	test.inverted = command.Negated
 	if !r.Decode(command.Address).Is(command.Address) {
 		test.filter = nil
 	}
-	return keptBy(r.Evaluator, r.s, line, test), keptBy(r.Evaluator, r.s, line, test.not())
+	return func(line sym.Text) (chosen, others sym.List) {
+		return keptBy(r.Evaluator, r.s, line, test), keptBy(r.Evaluator, r.s, line, test.not())
+	}
 }
 
-func (r *sedRun) substitute(command sedscript.Command, line sym.Text) (changed sym.Text, followed bool) {
-	matches, isExact := matchesIn(r.Evaluator, compile(command.Expression, r.basic), line)
+func (r *sedRun) substitute(command sedscript.Command, compiled *regex.Expression, line sym.Text) (changed sym.Text, followed bool) {
+	matches, isExact := matchesIn(r.Evaluator, compiled, line)
 	if isExact && r.Decode(command.With).Is(command.With) {
 		r.changed = len(matches) > 0
 		return substituted(line, matches, command.With, command.Everywhere), true

@@ -16,6 +16,11 @@ func (tr *Tracker) InputItems(s *flow.State, separators string) (items sym.List)
 	return items
 }
 
+// InputWithFileText is standard input, with the files read that it stands for.
+func (tr *Tracker) InputWithFileText(s *flow.State) sym.Value {
+	return tr.Stdin.Each(func(t sym.Text) sym.Text { return tr.WithFileText(s, t) })
+}
+
 // InputLines returns what a filter reads: the files that it is given, or else standard input.
 func (tr *Tracker) InputLines(s *flow.State, files sym.List) (lines sym.List) {
 	if len(files) == 0 {
