@@ -63,9 +63,12 @@ func (h *Hook) end(action agent.Action) Reply {
 
 // noteEdited spares the commonest call the start of the CLI. It reports whether that is all there is to do.
 func noteEdited(p *plan.Plan, ended event.Event) bool {
+	if !p.Settings().Undo {
+		return true
+	}
 	files := p.Edited()
-	if !p.Settings().Undo || len(files) == 0 {
-		return !p.Settings().Undo
+	if len(files) == 0 {
+		return false
 	}
 	ended.Ends = true
 	stage := beginNote(p, ended)

@@ -29,8 +29,9 @@ Example:
 }
 
 func (c keepCommand) Run(con *console.Console) error {
+	s := wayback.Here()
 	for _, typed := range c.Paths {
-		s, place := wayback.Here(), wayback.AbsolutePath(typed)
+		place := wayback.AbsolutePath(typed)
 		if disk.KindAt(place) == disk.Absent {
 			return fmt.Errorf("there is nothing at %s", place)
 		}

@@ -86,12 +86,5 @@ func printScan(con *console.Console, report scan.Report) {
 	for _, note := range report.Errors {
 		con.Err.Printf("%s: error: %s\n", position(note), rule.Printable(note.Message))
 	}
-	con.Out.Printf("%s in %s\n", countOf(len(report.Findings), "finding"), countOf(report.Files, "file"))
-}
-
-func countOf(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
+	con.Out.Printf("%s in %s\n", term.Count(len(report.Findings), "finding"), term.Count(report.Files, "file"))
 }

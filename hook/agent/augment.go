@@ -18,6 +18,7 @@ var augment = Record{
 		{"launch-process", ShellTool},
 		{"save-file", WriteTool}, {"str-replace-editor", EditTool}, {"apply_patch", EditTool}, {"remove-files", DeleteTool},
 	},
+	mcpField:     "is_mcp_tool",
 	Replies:      Replies{Warn: systemMessage, Deny: `{` + claudeDenied + `}`, Line: systemMessage, Context: addedContext},
 	sent:         sentByAugment,
 	windowsShell: alwaysPowerShell,

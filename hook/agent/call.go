@@ -202,7 +202,7 @@ func (c *Call) namedPaths(m paths.Machine) (named []string) {
 
 // mayAsk insists on a tool of the agent's own, since a stranger that loads its entries may take "ask" for "allow".
 func (c *Call) mayAsk(m paths.Machine) bool {
-	if c.record.Replies.Ask == "" || c.record.ownKind(c.tool) == Harmless {
+	if c.After || c.record.Replies.Ask == "" || c.record.ownKind(c.tool) == Harmless {
 		return false
 	}
 	// An entry without arguments has no mark, but Claude Code tells its own hooks their session.

@@ -40,7 +40,9 @@ type Record struct {
 	Tools []Tool
 	// MCPMark is in the name of each tool of an MCP server, and of none that the agent has itself.
 	MCPMark string
-	Replies Replies
+	// mcpField is true in the payload of such a tool, for an agent whose names do not tell.
+	mcpField string
+	Replies  Replies
 
 	// Linger is how long the hook stays after its reply, for an agent that can miss the reply of one that exits at once.
 	Linger time.Duration

@@ -84,8 +84,8 @@ func (c *Call) kind(hasCommand bool) ToolKind {
 }
 
 func (c *Call) isMCP() bool {
-	if c.record == &augment {
-		return c.payload.Top().Get("is_mcp_tool").IsTrue()
+	if field := c.record.mcpField; field != "" {
+		return c.payload.Top().Get(field).IsTrue()
 	}
 	return c.record.MCPMark != "" && strings.Contains(c.tool, c.record.MCPMark)
 }

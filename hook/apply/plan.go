@@ -61,8 +61,6 @@ type Plan struct {
 	*record.Recorder
 	// Steps are in order of path once Settle has run.
 	Steps []Step
-	// Guard, if set, may give a reason not to write or remove a path.
-	Guard func(step *Step) string
 	// IsAllOrFailed has the entry say that it failed if any path is left alone.
 	IsAllOrFailed bool
 
@@ -289,12 +287,3 @@ type Progress struct {
 }
 
 var errChanged = errors.New(ChangedSince)
-
-// parentOf keeps the slash of a drive's root, and the two of a share.
-func parentOf(file string) string {
-	parent := file[:max(strings.LastIndexByte(file, '/'), 0)]
-	if parent == "" || strings.HasSuffix(parent, ":") {
-		return parent + "/"
-	}
-	return parent
-}

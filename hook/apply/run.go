@@ -10,7 +10,6 @@ import (
 
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
-	"rmguard/hook/store"
 	"rmguard/hook/timeline"
 )
 
@@ -37,7 +36,7 @@ type Report struct {
 // no path lies in it, or nil. After an error or an interruption, the same request finishes the work.
 func (p *Plan) Run(begin timeline.Point, home *timeline.Timeline, progress func(Progress)) (Report, error) {
 	// What a person asks for may use the disk's reserve, which is there to leave them room to act.
-	p.Store.Limits.UndoReserveMiB = 0
+	p.Store.UseReserve()
 	if begin.Rare == nil {
 		begin.Rare = new(timeline.Rare)
 	}
@@ -91,22 +90,10 @@ func (p *Plan) promise() (promised int64) {
 
 // costOfKeeping leaves out the chunks that a file shares with the version that takes its place, as a database does.
 func (p *Plan) costOfKeeping(s *Step) int64 {
-	cost := s.Now.Size
-	if !s.Now.IsHeldFile() || !s.Want.IsHeldFile() || s.Now.Content.Unread || s.Want.Content.Unread {
-		return cost
+	if !s.Now.IsHeldFile() || !s.Want.IsHeldFile() {
+		return s.Now.Size
 	}
-	going, _ := p.Store.Chunks(s.Now.Content) // what cannot be read counts in full
-	coming, _ := p.Store.Chunks(s.Want.Content)
-	stays := map[store.Ref]bool{}
-	for _, chunk := range coming {
-		stays[chunk] = true
-	}
-	for _, chunk := range going {
-		if stays[chunk] {
-			cost -= chunk.Size
-		}
-	}
-	return cost
+	return s.Now.Size - p.Store.SharedBytes(s.Now.Content, s.Want.Content)
 }
 
 // linesInUse returns the places in lines of the timelines that get the entry. The outside always does, so that the entry
@@ -236,6 +223,6 @@ func (p *Plan) noteWritten(edits *timeline.Edits, place int, relative string, s 
 }
 
 // Begin returns the first point of an entry.
-func (p *Plan) Begin(kind event.Kind, command, target string) timeline.Point {
-	return timeline.Point{Event: event.Event{ID: event.NewID(), Kind: kind, Text: command, Cwd: p.Cwd, Target: target}, Rare: new(timeline.Rare)}
+func (p *Plan) Begin(kind event.Kind, command string) timeline.Point {
+	return timeline.Point{Event: event.Event{ID: event.NewID(), Kind: kind, Text: command, Cwd: p.Cwd}, Rare: new(timeline.Rare)}
 }

@@ -10,6 +10,7 @@ import (
 	"rmguard/hook/places"
 	"rmguard/hook/record"
 	"rmguard/hook/steady"
+	"rmguard/hook/store"
 )
 
 const databaseStays = "another file of its database stays as it is"
@@ -17,14 +18,6 @@ const databaseStays = "another file of its database stays as it is"
 // Settle leaves alone whatever cannot be done without harm, given all the other steps.
 func (p *Plan) Settle() {
 	p.Sort()
-	for i := range p.Steps {
-		if s := &p.Steps[i]; p.Guard != nil && s.Action.Acts() {
-			if why := p.Guard(s); why != "" {
-				s.leave(why)
-			}
-		}
-	}
-	p.Guard = nil
 	p.keepRenamedInCase()
 	p.keepDatabasesWhole()
 	p.keepRepositoriesWhole()
@@ -69,8 +62,8 @@ func (p *Plan) keepDatabasesWhole() {
 			continue
 		}
 		database := steady.DatabaseOf(s.Path)
-		for _, suffix := range append([]string{""}, steady.Companions[:]...) {
-			if other := p.StepAt(database + suffix); other != nil && other.Action.Acts() && p.isDatabase(database) {
+		for _, file := range steady.FilesOf(database) {
+			if other := p.StepAt(file); other != nil && other.Action.Acts() && p.isDatabase(database) {
 				other.Action, other.Why = s.Action, databaseStays
 			}
 		}
@@ -79,10 +72,15 @@ func (p *Plan) keepDatabasesWhole() {
 
 func (p *Plan) isDatabase(file string) bool {
 	if s := p.StepAt(file); s != nil && s.Want.IsHeldFile() {
-		start, _ := p.Store.Start(s.Want.Content, int64(len(steady.DatabaseHeader)))
-		return string(start) == steady.DatabaseHeader
+		return p.IsStoredDatabase(s.Want.Content)
 	}
 	return IsDatabase(file)
+}
+
+// IsStoredDatabase reports whether a content is a SQLite database.
+func (p *Plan) IsStoredDatabase(content store.Ref) bool {
+	start, _ := p.Store.Start(content, int64(len(steady.DatabaseHeader)))
+	return string(start) == steady.DatabaseHeader
 }
 
 // IsDatabase reports whether a file on the disk is a SQLite database.
@@ -169,7 +167,7 @@ func (p *Plan) holdsOnlyClutter(folder string) bool {
 func (p *Plan) keepBelowObstacles() {
 	for i := range p.Steps {
 		s := &p.Steps[i]
-		if obstacle := p.obstacle(parentOf(s.Path)); obstacle != "" && s.Action.Acts() {
+		if obstacle := p.obstacle(p.Machine.OS().Parent(s.Path)); obstacle != "" && s.Action.Acts() {
 			if other := p.StepAt(obstacle); other == nil || !other.Action.Acts() {
 				s.leave(blocked)
 			}

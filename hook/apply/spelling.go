@@ -15,7 +15,7 @@ func (p *Plan) isOtherName(file string) bool {
 	if system == paths.Linux || system.IsRoot(file) {
 		return false
 	}
-	folder, name := parentOf(file), path.Base(file)
+	folder, name := system.Parent(file), path.Base(file)
 	place, relative := p.locate(file)
 	if relative == "" {
 		return false

@@ -51,7 +51,7 @@ func (w *writer) writeAll() {
 		s := &w.Steps[i]
 		switch {
 		case !s.Action.Acts() || s.Action == Remove:
-		case !w.prepare(parentOf(s.Path)):
+		case !w.prepare(w.Machine.OS().Parent(s.Path)):
 			s.leave(blocked)
 		case s.Want.Kind == disk.Folder:
 			w.finish(s, w.makeFolder(s))
@@ -111,7 +111,7 @@ func (w *writer) remove(s *Step) error {
 	if !isAsPlanned(s) {
 		return errChanged
 	}
-	w.open(parentOf(s.Path))
+	w.open(w.Machine.OS().Parent(s.Path))
 	if s.Now.Kind == disk.Folder {
 		w.open(s.Path)
 		delete(w.opened, s.Path)

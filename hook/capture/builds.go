@@ -77,10 +77,14 @@ func isObjectName(name string, isFolder bool) bool {
 }
 
 func isDataName(name string) bool {
-	const data = ".npy .npz .pt .pth .ckpt .safetensors .onnx .gguf .h5 .pkl .joblib .parquet .arrow .csv .tsv .jsonl .db .sqlite " +
-		".sqlite3 .sql .dump .bak .zip .tgz .gz .xz .zst .7z .tar .dmg .pkg .msi .apk .ipa .pdf .docx .xlsx .pptx .psd .blend " +
-		".png .jpg .jpeg .tif .tiff .exr .mp4 .mov .mkv .webm .wav .flac .mp3"
-	return slices.Contains(strings.Fields(data), extensionOf(name))
+	switch extensionOf(name) {
+	case ".npy", ".npz", ".pt", ".pth", ".ckpt", ".safetensors", ".onnx", ".gguf", ".h5", ".pkl", ".joblib", ".parquet", ".arrow", ".csv",
+		".tsv", ".jsonl", ".db", ".sqlite", ".sqlite3", ".sql", ".dump", ".bak", ".zip", ".tgz", ".gz", ".xz", ".zst", ".7z", ".tar",
+		".dmg", ".pkg", ".msi", ".apk", ".ipa", ".pdf", ".docx", ".xlsx", ".pptx", ".psd", ".blend",
+		".png", ".jpg", ".jpeg", ".tif", ".tiff", ".exr", ".mp4", ".mov", ".mkv", ".webm", ".wav", ".flac", ".mp3":
+		return true
+	}
+	return false
 }
 
 // IsCompiled reports whether a file's first bytes are those of a program or a library.

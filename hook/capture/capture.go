@@ -83,9 +83,8 @@ type Result struct {
 	// IsComplete says that time ran out nowhere.
 	IsComplete bool
 	LeftOut    timeline.LeftOut
-	// Names and Bytes are how much was looked at, and how much of that is held.
+	// Names is how many were looked at.
 	Names int
-	Bytes int64
 	// Links are the links that may lead out of the tree, Settings the .env files, and Worktrees the nested projects.
 	Links, Settings, Worktrees []string
 }

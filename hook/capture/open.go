@@ -1,6 +1,9 @@
 package capture
 
-import "rmguard/hook/disk"
+import (
+	"rmguard/hook/disk"
+	"rmguard/hook/timeline"
+)
 
 // fewNames is up to where looking each name up through a folder's parent costs less than opening the folder.
 const fewNames = 24
@@ -21,7 +24,7 @@ func (p *parent) close() {
 
 // open opens the folder in hand. With hasSameNames it need not be listed.
 func (v *visitor) open(hasSameNames bool) (disk.Listing, error) {
-	above, name := splitPath(v.job.path)
+	above, name := timeline.Split(v.job.path)
 	if !hasSameNames || len(v.before) > fewNames || name == "" {
 		return disk.OpenFolder(v.Timeline.Abs(v.job.path))
 	}

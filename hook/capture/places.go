@@ -7,11 +7,6 @@ import (
 	"rmguard/hook/timeline"
 )
 
-func splitPath(path string) (folder, name string) {
-	cut := strings.LastIndexByte(path, '/')
-	return path[:max(cut, 0)], path[cut+1:]
-}
-
 // enterPlaces looks at each place by itself, and queues those that are folders.
 func (w *walk) enterPlaces() {
 	var places []Place
@@ -63,7 +58,7 @@ func (w *walk) lookAtWay(path string) disk.Stat {
 // visitPlace is a visit of one name, under the rules that the folders above it set.
 func (v *visitor) visitPlace(place Place) outcome {
 	was := v.Timeline.Find(v.Base, place.Path)
-	folder, name := splitPath(place.Path)
+	folder, name := timeline.Split(place.Path)
 	v.begin(job{path: folder, area: place.Area, isPlace: true})
 	now, err := disk.Look(v.Timeline.Abs(place.Path))
 	isLeftOut := !v.inherit(folder)

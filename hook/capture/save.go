@@ -72,15 +72,8 @@ func (w *walk) save() {
 	w.admit(tasks)
 	w.readAll(tasks, false)
 	w.readAll(tasks, true)
-	areas := map[*Area]bool{w.builds: true}
-	for _, place := range w.Places {
-		areas[place.Area], areas[cmp.Or(place.Below, place.Area)] = true, true
-	}
 	for _, t := range tasks {
 		w.account(t)
-	}
-	for area := range areas {
-		w.result.Bytes += area.bytes.Load()
 	}
 }
 

@@ -92,8 +92,8 @@ func (v *visitor) compare(j *job, room int) outcome {
 		for i := range v.before {
 			v.add(&v.before[i], v.before[i])
 		}
-	} else if why := v.lookInside(hasSameNames, room); why != nil {
-		return why()
+	} else if instead, hasEnded := v.lookInside(hasSameNames, room); hasEnded {
+		return instead
 	}
 	v.differs = v.differs || len(v.listing) != len(v.before)
 	v.found.isListed = true
@@ -104,12 +104,11 @@ func isUnfinished(n timeline.Node) bool {
 	return n.Kind != disk.File || n.Gap != timeline.Held || n.Seen != 0
 }
 
-// lookInside fills in the folder's listing, or returns how to end the visit without one.
-func (v *visitor) lookInside(hasSameNames bool, room int) (instead func() outcome) {
-	missing := func(why timeline.Gap) func() outcome { return func() outcome { return v.miss(why) } }
+// lookInside fills in the folder's listing, or ends the visit without one.
+func (v *visitor) lookInside(hasSameNames bool, room int) (instead outcome, hasEnded bool) {
 	folder, err := v.open(hasSameNames)
 	if err != nil {
-		return missing(timeline.Unreadable)
+		return v.miss(timeline.Unreadable), true
 	}
 	defer folder.Close()
 	most := room
@@ -121,7 +120,7 @@ func (v *visitor) lookInside(hasSameNames bool, room int) (instead func() outcom
 			v.names = append(v.names, v.before[i].Name)
 		}
 	} else if v.names, err = folder.Names(most); err != nil {
-		return missing(timeline.Unreadable)
+		return v.miss(timeline.Unreadable), true
 	} else {
 		slices.Sort(v.names)
 	}
@@ -130,15 +129,15 @@ func (v *visitor) lookInside(hasSameNames bool, room int) (instead func() outcom
 		why = timeline.TooMany
 	}
 	if why != timeline.Held {
-		return func() outcome { return v.leaveOutFolder(why) }
+		return v.leaveOutFolder(why), true
 	}
 	if len(v.names) > room {
-		return missing(timeline.TooMany)
+		return v.miss(timeline.TooMany), true
 	}
 	if why := v.lookAtNames(folder); why != timeline.Held {
-		return missing(why)
+		return v.miss(why), true
 	}
-	return nil
+	return outcome{}, false
 }
 
 func (v *visitor) lookAtNames(folder disk.Listing) timeline.Gap {

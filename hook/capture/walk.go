@@ -100,7 +100,7 @@ func newWalk(request *Request) *walk {
 	}
 	w.wake.L = &w.mutex
 	for _, path := range request.Likely {
-		for ; path != "" && !w.isLikely[path]; path, _ = splitPath(path) {
+		for ; path != "" && !w.isLikely[path]; path, _ = timeline.Split(path) {
 			w.isLikely[path] = true
 		}
 	}

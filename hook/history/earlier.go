@@ -114,15 +114,10 @@ func (v *View) Earlier() (earlier []Change) {
 			return c.Owner.group() == last
 		})
 		SortByPath(ofLast)
-		for len(ofLast) > 0 {
-			count := 1
-			for count < len(ofLast) && ofLast[count].Path == ofLast[0].Path {
-				count++
-			}
-			if c, found := v.chooseAmong(ofLast[:count]); found {
+		for ofPath := range ByPath(ofLast) {
+			if c, found := v.chooseAmong(ofPath); found {
 				earlier = append(earlier, c)
 			}
-			ofLast = ofLast[count:]
 		}
 	}
 	if len(earlier) == 0 {

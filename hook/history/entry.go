@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -108,6 +109,22 @@ func (e *Entry) Changes() (own, unsure []Change) {
 		slices.SortStableFunc(own, func(a, b Change) int { return cmp.Compare(a.Time, b.Time) })
 	}
 	return own, unsure
+}
+
+// ByPath yields the changes of each path, from a list in order of path.
+func ByPath(changes []Change) iter.Seq[[]Change] {
+	return func(yield func([]Change) bool) {
+		for len(changes) > 0 {
+			count := 1
+			for count < len(changes) && changes[count].Path == changes[0].Path {
+				count++
+			}
+			if !yield(changes[:count]) {
+				return
+			}
+			changes = changes[count:]
+		}
+	}
 }
 
 // SortByPath puts changes in order of path, and those of one path oldest first.

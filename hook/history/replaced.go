@@ -28,22 +28,7 @@ func IsLost(r *record.Recorder, before, after *timeline.Node) bool {
 
 // hasSameChunks reports whether a quarter of a large content is still there as it was.
 func hasSameChunks(r *record.Recorder, before, after store.Ref) bool {
-	if before.Unread || after.Unread {
-		return false
-	}
-	earlier, _ := r.Store.Chunks(before) // what cannot be read shares nothing
-	later, _ := r.Store.Chunks(after)
-	isThere := map[store.Ref]bool{}
-	for _, chunk := range later {
-		isThere[chunk] = true
-	}
-	left := int64(0)
-	for _, chunk := range earlier {
-		if isThere[chunk] {
-			left += chunk.Size
-		}
-	}
-	return left*4 >= before.Size
+	return r.Store.SharedBytes(before, after)*4 >= before.Size
 }
 
 // IsWordBreak is true of what parts words, in text and in binary files.

@@ -63,20 +63,20 @@ func (p *Project) Look() error {
 	if len(lines) == 0 && p.Outside().Size() == 0 || !p.Settings.Undo {
 		return nil
 	}
-	moment := record.Moment{Lines: lines, Arrived: time.Now(), Limit: p.LookLimit(), IsOptional: true}
+	moment := record.Moment{Lines: lines, Arrived: time.Now(), Limit: lookLimit(p.Recorder), IsOptional: true}
 	moment.ID, moment.Kind = event.NewID(), event.Between
 	_, err := p.Mark(moment)
 	return err
 }
 
-// LookLimit is how long a command waits for its look at the disk.
-func (p *Project) LookLimit() time.Duration {
-	return 5 * time.Duration(p.Settings.Limits.CheckpointMS) * time.Millisecond
+// lookLimit is how long a command waits for its look at the disk.
+func lookLimit(r *record.Recorder) time.Duration {
+	return 5 * time.Duration(r.Settings.Limits.CheckpointMS) * time.Millisecond
 }
 
-// View reads the project's entries from a time on, with their parts in other timelines.
-func (p *Project) View(since int64) *View {
-	v := Load(p.Recorder, append(p.Lines(), p.Outside()), "", since)
+// View reads the project's entries, with their parts in other timelines.
+func (p *Project) View() *View {
+	v := Load(p.Recorder, append(p.Lines(), p.Outside()), "", 0)
 	v.Widen(p.Has)
 	return v
 }
@@ -143,7 +143,7 @@ func lookAt(r *record.Recorder, line *timeline.Timeline, file string) error {
 	if !isInside {
 		relative = ""
 	}
-	now, deadline := time.Now(), time.Now().Add(5*time.Duration(r.Settings.Limits.CheckpointMS)*time.Millisecond)
+	now, deadline := time.Now(), time.Now().Add(lookLimit(r))
 	known := line.Find(line.Last().Root, relative)
 	isWatched := !line.IsOutside() && r.Settings.Checkpoints
 	switch {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"slices"
-	"strings"
 
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
@@ -48,7 +47,7 @@ func hasClaimOn(claims []string, path string) bool {
 		if _, found := slices.BinarySearch(claims, path); found || path == "" {
 			return found
 		}
-		path = path[:max(strings.LastIndexByte(path, '/'), 0)]
+		path, _ = timeline.Split(path)
 	}
 	return false
 }

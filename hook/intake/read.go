@@ -91,9 +91,6 @@ func readEnd(file *os.File, size, most int64) (string, error) {
 	return string(data), err
 }
 
-// IsWaiting is false once another process has taken the note in.
-func (n *Note) IsWaiting() bool { return disk.KindAt(n.path) != disk.Absent }
-
 // Contents is an open note.
 type Contents struct {
 	note *Note

@@ -39,9 +39,10 @@ type Writer struct {
 	reserveMiB int
 	room       catalog.Room
 	file       *os.File
-	// held says what the store has. It is nil while the store is being collected, and then everything is copied.
-	held   *catalog.Catalog
+	// unlock is nil while the store is being collected, and then everything is copied.
 	unlock func()
+	// held says what the store has, from the first question on.
+	held *catalog.Catalog
 
 	read, length int64
 	unwritten    []byte // which ends at length
@@ -70,9 +71,7 @@ func (w *Writer) open() error {
 	if err != nil {
 		return catalog.Unwritable(err)
 	}
-	if w.unlock, err = w.layout.Lock(catalog.UseLock, catalog.Shared, time.Now()); err == nil {
-		w.held = catalog.Open(w.layout)
-	}
+	w.unlock, _ = w.layout.Lock(catalog.UseLock, catalog.Shared, time.Now())
 	return nil
 }
 
@@ -214,6 +213,9 @@ func (w *Writer) keep(file steady.Version, from io.ReaderAt) (catalog.Ref, error
 }
 
 func (w *Writer) has(ref catalog.Ref) bool {
+	if w.held == nil && w.unlock != nil {
+		w.held = catalog.Open(w.layout)
+	}
 	_, isInline := w.inline[ref]
 	return isInline || w.held != nil && w.held.Holds(ref.ID)
 }
@@ -296,9 +298,11 @@ func (w *Writer) Abort() {
 	}
 	if w.held != nil {
 		w.held.Close()
+	}
+	if w.unlock != nil {
 		w.unlock()
 	}
-	w.file, w.links, w.held = nil, nil, nil
+	w.file, w.links, w.held, w.unlock = nil, nil, nil, nil
 }
 
 // Writable returns catalog.ErrUnwritable, with the cause, if a note could not be written. It writes nothing.

@@ -70,9 +70,7 @@ func Run(r *record.Recorder) error {
 	if len(names) == 0 {
 		return nil
 	}
-	reserve := r.Store.Limits.UndoReserveMiB
-	r.Store.Limits.UndoReserveMiB = 0 // it frees more than it takes
-	defer func() { r.Store.Limits.UndoReserveMiB = reserve }()
+	defer r.Store.UseReserve()() // it frees more than it takes
 	m := migration{Recorder: r, contents: contents{folder: r.Layout.Undo(), store: r.Store}, byRoot: map[string]*imports{}}
 	m.listPacks()
 	for _, e := range readEntries(m.folder) {

@@ -34,9 +34,7 @@ func (r *Recorder) appending(change func() error) error {
 	// The contents are stored first, so that others need not wait for that.
 	stored := map[string][]timeline.Item{}
 	store := func(notes []*intake.Note) error {
-		reserve := r.Store.Limits.UndoReserveMiB
-		r.Store.Limits.UndoReserveMiB = 0 // moving a note in frees more than it takes
-		defer func() { r.Store.Limits.UndoReserveMiB = reserve }()
+		defer r.Store.UseReserve()() // moving a note in frees more than it takes
 		for _, note := range notes {
 			if _, isStored := stored[note.ID]; !isStored {
 				stored[note.ID] = r.storeItems(note)
@@ -146,9 +144,7 @@ func (r *Recorder) appendNotes(notes []*intake.Note, stored map[string][]timelin
 	if len(notes) == 0 {
 		return nil
 	}
-	reserve := r.Store.Limits.UndoReserveMiB
-	r.Store.Limits.UndoReserveMiB = 0
-	defer func() { r.Store.Limits.UndoReserveMiB = reserve }()
+	defer r.Store.UseReserve()()
 	var drafts []*draft
 	for _, note := range notes {
 		shares, err := r.divide(note, stored[note.ID])

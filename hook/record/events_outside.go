@@ -53,7 +53,12 @@ func (m *marking) addPlaces(survey *outside.Survey, point, last *timeline.Point)
 	for _, path := range withCompanions(m.Outside(), m.openClaims(m.Outside())) {
 		named = append(named, m.Outside().Abs(path))
 	}
+	isAdded := map[string]bool{} // most leads are there twice: as found before the walk, and by it
 	for _, place := range slices.Concat(named, m.leads) {
+		if isAdded[place] {
+			continue
+		}
+		isAdded[place] = true
 		survey.AddNamed(place)
 		if disk.KindAt(place) != disk.Folder {
 			relative, _ := m.Outside().Rel(place)

@@ -127,7 +127,7 @@ func (r *Recorder) committedIn(line *timeline.Timeline) func([]string, time.Time
 				if held, isKnown := isHeld[file]; isKnown || file == "" {
 					return held
 				}
-				file = file[:max(strings.LastIndexByte(file, '/'), 0)]
+				file, _ = timeline.Split(file)
 			}
 		}
 	}

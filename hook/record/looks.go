@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -71,9 +72,7 @@ func withCompanions(line *timeline.Timeline, paths []string) []string {
 	}
 	all, last := slices.Clone(paths), line.Last().Root
 	for _, path := range paths {
-		database := steady.DatabaseOf(path)
-		for _, suffix := range append([]string{""}, steady.Companions[:]...) {
-			other := database + suffix
+		for _, other := range steady.FilesOf(steady.DatabaseOf(path)) {
 			if other == path || path == "" {
 				continue
 			}
@@ -229,7 +228,7 @@ func (r *Recorder) siblingsOf(root string, deadline time.Time) (work []string) {
 			siblings = append(siblings, sibling{top, index.Modified})
 		}
 	}
-	slices.SortFunc(siblings, func(a, b sibling) int { return int(min(max(b.used-a.used, -1), 1)) })
+	slices.SortFunc(siblings, func(a, b sibling) int { return cmp.Compare(b.used, a.used) })
 	for _, s := range siblings[:min(len(siblings), maxSiblings)] {
 		work = append(work, r.workIn(s.top, deadline)...)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
-	"rmguard/hook/git"
 	"rmguard/hook/store/catalog"
 	"rmguard/hook/timeline"
 )
@@ -108,7 +107,7 @@ func (r *Recorder) isStillItself(line *timeline.Timeline, at Arrival) bool {
 	}
 	hasOtherRepository := at.Repository != disk.Identity{} && at.Repository != line.Repository
 	if commit := LastHead(line, time.Now().UnixNano()).Commit; hasOtherRepository && commit != "" {
-		answer, _ := r.Git.Ask(git.Question{Dir: at.Root, AtTop: true, Args: []string{"cat-file", "-e", commit}, Deadline: soon()})
+		answer, _ := r.Ask(at.Root, soon(), "", "cat-file", "-e", commit)
 		return answer.Succeeded
 	}
 	// A person whose project is gone makes an empty folder to stand in. Nothing more is known of an imported project.

@@ -36,6 +36,7 @@ func coverageOf(r *record.Recorder) Coverage {
 	var sorts [outside.Never]Kept
 	var uncovered, unfit []NotKept
 	line, listed := r.Outside(), slices.Concat(r.Settings.Keep, r.Settings.Protect, r.Settings.ReadOnly)
+	projects := r.Projects()
 	line.Walk("", &line.Last().Root, func(relative string, node *timeline.Node) bool {
 		file := line.Abs(relative)
 		missing := NotKept{r.Machine.OS().Native(file), node.Gap.Why()}
@@ -49,7 +50,7 @@ func coverageOf(r *record.Recorder) Coverage {
 			}
 			sorts[sort].Files, sorts[sort].Bytes = sorts[sort].Files+1, sorts[sort].Bytes+node.Size
 		case node.Gap == timeline.Uncovered && node.Kind == disk.Folder && path.Dir(file) == r.Places.Home() && !strings.HasPrefix(node.Name, "."):
-			if !slices.ContainsFunc(r.Projects(), func(p timeline.Project) bool { return p.Root == file }) {
+			if !slices.ContainsFunc(projects, func(p timeline.Project) bool { return p.Root == file }) {
 				uncovered = append(uncovered, missing)
 			}
 		case node.Kind != disk.Absent && !node.Gap.IsSilent() && node.Gap >= timeline.TooLarge:

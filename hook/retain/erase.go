@@ -31,7 +31,7 @@ func erasing(s *record.Setting, find func(r *record.Recorder, banned map[store.R
 		return Erased{}, err
 	}
 	defer r.Close()
-	r.Store.Limits.UndoReserveMiB = 0
+	r.Store.UseReserve()
 	if err := r.Absorb(); err != nil {
 		return Erased{}, err
 	}

@@ -69,7 +69,7 @@ func Collect(s *record.Setting, wait, copying time.Duration) (dropped []string, 
 
 // collect also erases the banned contents.
 func collect(r *record.Recorder, banned map[store.Ref]bool, deadline time.Time) (dropped []string, err error) {
-	r.Store.Limits.UndoReserveMiB = 0 // a collection needs some room to make more
+	r.Store.UseReserve() // a collection needs some room to make more
 	lines, expireErr := expire(r)
 	collection, err := r.Store.Collect()
 	if err != nil {

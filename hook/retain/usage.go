@@ -57,7 +57,8 @@ func Measure(s *record.Setting) (Usage, error) {
 			usage.Bytes += stat.Size
 		}
 	}
-	if usage.Bytes += r.Store.Size(); r.Store.Size() == 0 {
+	size := r.Store.Size()
+	if usage.Bytes += size; size == 0 {
 		return usage, nil
 	}
 	usage.Coverage = coverageOf(r)

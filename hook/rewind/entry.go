@@ -39,7 +39,7 @@ func Entry(project *history.Project, request Request) (*Plan, error) {
 		}
 		return takeBack(e, request, event.Rewind)
 	}
-	view := project.View(0)
+	view := project.View()
 	isCandidate := func(e *history.Entry) bool {
 		isOwn := request.Session == "" || e.Session == request.Session
 		isOfAgent := request.Session != "" || request.Agent == "" || e.Agent == request.Agent
@@ -84,7 +84,7 @@ func askingSession(view *history.View) string {
 
 // Redo plans to take back the project's latest rewind or restore that has not been taken back.
 func Redo(project *history.Project, request Request) (*Plan, error) {
-	for _, e := range slices.Backward(project.View(0).Events()) {
+	for _, e := range slices.Backward(project.View().Events()) {
 		isCandidate := (e.Kind == event.Rewind || e.Kind == event.Restore) && (project.Has(e) || e.Cwd == project.Cwd)
 		if !isCandidate || e.IsPurged() || e.TakenBackBy() != nil {
 			continue

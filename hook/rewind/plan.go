@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"rmguard/hook/agent"
 	"rmguard/hook/apply"
@@ -58,11 +59,13 @@ type Plan struct {
 	asker Asker
 	begin timeline.Point
 	home  *timeline.Timeline
+	// allProjects reads their list once.
+	allProjects func() []timeline.Project
 }
 
 func newPlan(r *record.Recorder, projects []*timeline.Timeline, asker Asker, kind event.Kind, command string) *Plan {
-	p := &Plan{Plan: apply.New(r, projects), asker: asker}
-	p.begin = p.Begin(kind, command, "")
+	p := &Plan{Plan: apply.New(r, projects), asker: asker, allProjects: sync.OnceValue(r.Projects)}
+	p.begin = p.Begin(kind, command)
 	p.begin.Agent, p.begin.Session = asker.Agent, asker.Session
 	return p
 }

@@ -123,7 +123,7 @@ func (p *Plan) isInAnyProject(file string) bool {
 	if !p.IsOutside(file) {
 		return true
 	}
-	return slices.ContainsFunc(p.Projects(), func(project timeline.Project) bool { return p.Within(file, project.Root) && p.HoldsFiles(project.Root) })
+	return slices.ContainsFunc(p.allProjects(), func(project timeline.Project) bool { return p.Within(file, project.Root) && p.HoldsFiles(project.Root) })
 }
 
 // wantNode asks for one name, in its own place unless another is given.
@@ -181,8 +181,7 @@ func (p *Plan) wantCompanions(file string, moment history.Moment, relocate func(
 	if !isCompanion && !p.isWantedDatabase(cmp.Or(relocate(file), file)) && !apply.IsDatabase(file) {
 		return
 	}
-	for _, suffix := range append([]string{""}, steady.Companions[:]...) {
-		other := database + suffix
+	for _, other := range steady.FilesOf(database) {
 		if other == file {
 			continue
 		}
@@ -192,7 +191,7 @@ func (p *Plan) wantCompanions(file string, moment history.Moment, relocate func(
 			moment = history.Before(view.Entry(moment.Entry.ID))
 		}
 		state := view.StateAt(moment, other)
-		if suffix == "" && !strings.HasPrefix(p.Sample(state.Node.Content), steady.DatabaseHeader) {
+		if other == database && !strings.HasPrefix(p.Sample(state.Node.Content), steady.DatabaseHeader) {
 			return
 		}
 		if state.IsLater || !state.Node.IsKnown() { // a database is read with its companions, so one that is not known was not there
@@ -205,8 +204,7 @@ func (p *Plan) wantCompanions(file string, moment history.Moment, relocate func(
 func (p *Plan) isWantedDatabase(file string) bool {
 	for _, s := range slices.Backward(p.Steps) {
 		if s.Path == file && s.Want.IsHeldFile() {
-			start, _ := p.Store.Start(s.Want.Content, int64(len(steady.DatabaseHeader)))
-			return string(start) == steady.DatabaseHeader
+			return p.IsStoredDatabase(s.Want.Content)
 		}
 	}
 	return false

@@ -51,7 +51,7 @@ func takeBack(e *history.Entry, request Request, kind event.Kind) (*Plan, error)
 	own = append(own, t.unseenLosses(own)...)
 	history.SortByPath(own)
 	t.findLostOutside(own, doubtful)
-	for changes := range byPath(own) {
+	for changes := range history.ByPath(own) {
 		t.takePath(changes)
 	}
 	t.Sort()
@@ -93,22 +93,6 @@ func (t *taking) unseenLosses(own []history.Change) (losses []history.Change) {
 		}
 	}
 	return losses
-}
-
-// byPath yields the changes of each path, from a list in order of path.
-func byPath(changes []history.Change) func(yield func([]history.Change) bool) {
-	return func(yield func([]history.Change) bool) {
-		for len(changes) > 0 {
-			count := 1
-			for count < len(changes) && changes[count].Path == changes[0].Path {
-				count++
-			}
-			if !yield(changes[:count]) {
-				return
-			}
-			changes = changes[count:]
-		}
-	}
 }
 
 // runsOf joins the changes of a path that follow each other with nobody else's between.
@@ -203,7 +187,7 @@ func (t *taking) findLostOutside(own, doubtful []history.Change) {
 			t.isLost[c.Path] = true
 		}
 	}
-	for changes := range byPath(own) {
+	for changes := range history.ByPath(own) {
 		note(changes[0].Before, changes[len(changes)-1].After, &changes[len(changes)-1])
 	}
 	for i := range doubtful {

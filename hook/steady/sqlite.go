@@ -28,6 +28,15 @@ const (
 // Companions are the suffixes of the files without which a database is not whole. Its "-shm" is only an index of the log.
 var Companions = [...]string{logSuffix, "-journal"}
 
+// FilesOf returns a database and then its companions.
+func FilesOf(database string) []string {
+	files := []string{database}
+	for _, suffix := range Companions {
+		files = append(files, database+suffix)
+	}
+	return files
+}
+
 // DatabaseOf returns the name of the database that a file would be a companion of, or the file's own.
 func DatabaseOf(name string) string {
 	for _, suffix := range Companions {

@@ -35,8 +35,11 @@ func (s *Store) Collect() (*Collection, error) {
 	if err := s.Unsealable(); err != nil {
 		return nil, err
 	}
-	s.mendIndex()
 	entries, err := s.catalog.All()
+	if err != nil {
+		s.mendIndex()
+		entries, err = s.catalog.All()
+	}
 	return &Collection{
 		store: s, entries: entries, marks: make([]mark, len(entries)), bases: map[int]int{},
 		unread: s.unreadFiles(), staying: map[string]bool{},

@@ -81,6 +81,25 @@ func (s *Store) Chunks(ref Ref) (chunks []Ref, err error) {
 	return chunks, err
 }
 
+// SharedBytes is the size of those chunks of a content that another has too. What cannot be read shares nothing.
+func (s *Store) SharedBytes(of, with Ref) (shared int64) {
+	if of.Unread || with.Unread {
+		return 0
+	}
+	own, _ := s.Chunks(of)
+	others, _ := s.Chunks(with)
+	isInOther := map[Ref]bool{}
+	for _, chunk := range others {
+		isInOther[chunk] = true
+	}
+	for _, chunk := range own {
+		if isInOther[chunk] {
+			shared += chunk.Size
+		}
+	}
+	return shared
+}
+
 // Get returns a whole content. It may lie in buffer, which can be nil.
 func (s *Store) Get(ref Ref, buffer []byte) ([]byte, error) {
 	if ref.Size == 0 {

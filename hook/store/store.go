@@ -98,6 +98,13 @@ func (s *Store) Size() int64 {
 // Capacity is the size that the config allows.
 func (s *Store) Capacity() int64 { return int64(s.Limits.UndoKeepMiB) * mebibyte }
 
+// UseReserve lets the store write into the disk's reserve, until stop is called.
+func (s *Store) UseReserve() (stop func()) {
+	reserve := s.Limits.UndoReserveMiB
+	s.Limits.UndoReserveMiB = 0
+	return func() { s.Limits.UndoReserveMiB = reserve }
+}
+
 // Room is the space on the store's volume.
 func (s *Store) Room() catalog.Room { return s.Layout.Room(s.Limits.UndoReserveMiB) }
 

@@ -7,6 +7,8 @@
 package timeline
 
 import (
+	"strings"
+
 	"rmguard/hook/disk"
 	"rmguard/hook/store"
 	"rmguard/hook/wire"
@@ -142,6 +144,12 @@ func Join(folder, name string) string {
 		return folder + name
 	}
 	return folder + "/" + name
+}
+
+// Split is the reverse of Join.
+func Split(path string) (folder, name string) {
+	cut := strings.LastIndexByte(path, '/')
+	return path[:max(cut, 0)], path[cut+1:]
 }
 
 // Within reports whether a path is a folder of the same tree, or lies in it.

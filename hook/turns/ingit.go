@@ -77,7 +77,7 @@ func blobID(data []byte, digits int) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-// byRepository groups paths by the top of the repository around each. Those in none are under "".
+// byRepository groups paths by the top of the repository around each. Those in none are left out.
 func byRepository(r *record.Recorder, files []string) map[string][]string {
 	groups, tops := map[string][]string{}, map[string]string{}
 	for _, file := range files {
@@ -87,7 +87,9 @@ func byRepository(r *record.Recorder, files []string) map[string][]string {
 			top = paths.RepositoryTop(r.Machine, folder)
 			tops[folder] = top
 		}
-		groups[top] = append(groups[top], file)
+		if top != "" {
+			groups[top] = append(groups[top], file)
+		}
 	}
 	return groups
 }
@@ -105,7 +107,6 @@ func notInGit(r *record.Recorder, changes []history.Change, earlierHead timeline
 	}
 	isInGit := map[string]bool{}
 	groups := byRepository(r, slices.Sorted(maps.Keys(contents)))
-	delete(groups, "")
 	for _, top := range slices.Sorted(maps.Keys(groups))[:min(len(groups), maxRepositories)] {
 		files := groups[top]
 		asked := files[:min(len(files), maxAsked)]
@@ -138,6 +139,9 @@ func notInWorktrees(r *record.Recorder, lost, all []history.Change) []history.Ch
 			if r.Within(c.Path, top) && len(files) < maxAsked {
 				files = append(files, r.Root+c.Path[len(top):])
 			}
+		}
+		if len(files) == 0 {
+			continue
 		}
 		const latest = "--sort=-committerdate"
 		answer, _ := r.Ask(r.Root, time.Now().Add(gitPatience), "", "for-each-ref", latest, "--count=8", "--format=%(objectname)", "refs/heads")

@@ -87,7 +87,6 @@ func withoutBuilt(r *record.Recorder, changes []history.Change) []history.Change
 		files = append(files, c.Path)
 	}
 	groups := byRepository(r, files)
-	delete(groups, "")
 	isBuilt := map[string]bool{}
 	for _, top := range slices.Sorted(maps.Keys(groups))[:min(len(groups), maxRepositories)] {
 		var questions strings.Builder

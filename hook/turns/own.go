@@ -44,9 +44,6 @@ func ownWorkIn(r *record.Recorder, line *timeline.Timeline, session string) (own
 		return !now.LooksLike(&last.Stat)
 	})
 	for top, files := range byRepository(r, files) {
-		if top == "" {
-			continue
-		}
 		for i, ids := range blobsAt(r, top, files, []string{"HEAD", ":0"}) {
 			if isAllOwn(r, runs[files[i]], ids[0], ids[1]) {
 				own = append(own, files[i])

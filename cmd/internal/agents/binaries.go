@@ -88,8 +88,7 @@ func installBinaries(dir, cli, version string) error {
 func refreshSpare(dir string, m manifest) {
 	h := Host{OS: runtime.GOOS, Home: filepath.Dir(dir), Dir: dir}
 	if _, kept := m.Files[h.spare(cliName)]; kept {
-		_ = linkOrCopy(h.installedHook(), h.spare(hookName))
-		_ = linkOrCopy(h.installed(cliName), h.spare(cliName))
+		_ = h.linkSpare()
 	}
 }
 

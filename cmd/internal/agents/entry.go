@@ -72,9 +72,12 @@ func (e entry) words() []string {
 
 // ours reports whether the entry starts the hook, or hands a turn to the CLI.
 func (e entry) ours() bool {
+	if e.isNotice() {
+		return true
+	}
 	words := e.words()
-	if len(words) == 0 || e.isNotice() {
-		return e.isNotice()
+	if len(words) == 0 {
+		return false
 	}
 	program := strings.TrimSuffix(path.Base(strings.ReplaceAll(words[0], `\`, "/")), ".exe")
 	isBare := e.Args != nil && len(*e.Args) == 0

@@ -64,7 +64,7 @@ func (i *Installer) Install(a *Agent) (Result, error) {
 	if i.host.Project != "" && !a.HasProjectSettings() {
 		return Result{}, errors.New(a.Title + " reads no hooks from a project")
 	}
-	if a.failureSince != "" {
+	if a.failureSince != "" && i.host.Project == "" {
 		defer func(h Host) { i.host = h }(i.host)
 		version, _ := a.version(i.host)
 		i.host = a.withVersion(i.host, version)

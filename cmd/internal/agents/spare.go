@@ -27,12 +27,16 @@ func (i *Installer) addSpare() {
 		i.manifest.Files[h.spare(cliName)] = trackedFile{MadeFolders: missingFolders(h.spare(cliName))}
 		err = i.manifest.write(h.Dir)
 	}
+	if err = cmp.Or(err, h.linkSpare()); err != nil {
+		i.note("no spare copy of rmguard was made: %v", err)
+	}
+}
+
+func (h Host) linkSpare() (err error) {
 	for _, program := range []string{hookName, cliName} {
 		err = cmp.Or(err, linkOrCopy(h.installed(program), h.spare(program)))
 	}
-	if err != nil {
-		i.note("no spare copy of rmguard was made: %v", err)
-	}
+	return err
 }
 
 func linkOrCopy(program, spare string) error {

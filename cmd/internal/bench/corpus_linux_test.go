@@ -10,6 +10,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"rmguard/hook/disk"
+	"rmguard/hook/store/catalog"
 )
 
 var corpus = flag.String("corpus", "", "a file of commands for BenchmarkCorpus, as rmguard bench --corpus takes it")
@@ -28,7 +29,7 @@ func BenchmarkCorpus(b *testing.B) {
 	w.commit()
 	w.catchUp()
 	w.time(w.status())
-	outside := w.home + "/.rmguard/undo/3/timelines/outside" // which has every point that looks at everything
+	outside := catalog.Layout(w.home+"/.rmguard").Timelines() + "/outside" // which has every point that looks at everything
 	var total, status time.Duration
 	var points, refused float64
 	for b.Loop() {

@@ -7,11 +7,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"rmguard/hook/store/catalog"
 	"rmguard/testdata/testkit"
 )
 
 func (p project) saves() []os.DirEntry {
-	entries, _ := os.ReadDir(filepath.Join(p.home, ".rmguard", "undo", "3", "intake"))
+	entries, _ := os.ReadDir(catalog.Layout(filepath.Join(p.home, ".rmguard")).Intake())
 	return entries
 }
 

@@ -73,10 +73,14 @@ func (c diffCommand) split(ar *archive) (points, typed []string) {
 }
 
 func (ar *archive) isPoint(word string) bool {
-	if strings.ContainsAny(word, `/\`) || ar.isPath(word) {
-		return false
-	}
-	return event.IsID(word) || !atOf(word).Time.IsZero() || ar.isCheckpoint(word)
+	return !hasSeparator(word) && !ar.isPath(word) && ar.namesPoint(word)
+}
+
+func hasSeparator(word string) bool { return strings.ContainsAny(word, `/\`) }
+
+// namesPoint is also true of a word that is a path too.
+func (ar *archive) namesPoint(word string) bool {
+	return !hasSeparator(word) && (event.IsID(word) || !atOf(word).Time.IsZero() || ar.isCheckpoint(word))
 }
 
 func (ar *archive) isCheckpoint(word string) bool {

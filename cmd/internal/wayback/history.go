@@ -131,10 +131,10 @@ func (c historyCommand) list(ar *archive, since time.Time) iter.Seq[history.Grou
 // entriesOf reads this project's entries, or those of all.
 func (ar *archive) entriesOf(isEverywhere bool) (view *history.View, isWanted func(*history.Entry) bool) {
 	if isEverywhere {
-		return history.Load(ar.Recorder, ar.All(), "", 0), func(e *history.Entry) bool { return !e.IsOutside() }
+		return ar.everything(), func(e *history.Entry) bool { return !e.IsOutside() }
 	}
 	project := history.ProjectHere(ar.Recorder)
-	return project.View(0), project.Has
+	return project.View(), project.Has
 }
 
 func startOf(since time.Time) int64 {

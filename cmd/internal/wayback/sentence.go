@@ -27,7 +27,7 @@ func (commands *Commands) ReadsAsSentence(con *console.Console) (isSentence bool
 		return false
 	}
 	_ = withArchive(con, func(ar *archive) error { // the command itself says what is wrong with the store
-		isSentence = slices.ContainsFunc(words, func(word string) bool { return !ar.isPath(word) && !ar.isPoint(word) })
+		isSentence = slices.ContainsFunc(words, func(word string) bool { return !ar.isPath(word) && !ar.namesPoint(word) })
 		return nil
 	})
 	return isSentence
