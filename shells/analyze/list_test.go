@@ -21,6 +21,9 @@ func TestAListSaysWhereItComesFrom(t *testing.T) {
 		"git add -A; git ls-files -m | xargs rm":             "in ",
 		"git ls-files -o --with-tree=HEAD | xargs rm":        "in ",
 		"git ls-files -o | xargs -I{} rm {}.bak":             "in ",
+		"echo ./notes.txt | grep -w ./notes.txt | xargs rm":  "/notes.txt",
+		"printf './a\\n./ab\\n' | grep -w ./a | xargs rm":    "/a",
+		"echo a. | grep -v 'a\\<' | xargs rm":                "/a.",
 		"rm $(echo txt.seton | rev)":                         "/notes.txt",
 		"du -a src | sort -n | cut -f2 | xargs rm":           "picked in /src",
 		"printf 'notes.txt\\n' > /tmp/l; xargs rm < /tmp/l":  "/notes.txt",
@@ -33,6 +36,16 @@ func TestAListSaysWhereItComesFrom(t *testing.T) {
 		}
 		if !slices.Equal(got, []string{want}) {
 			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestEditingSortedLinesDoesNotMakeTheirOrderKnown(t *testing.T) {
+	for _, edit := range []string{"sed 's/z$//'", "cut -c1", "grep -o '[ab]'", "tr -d z", "awk -Fz '{print $1}'", "cut -dz -f1", "awk '{sub(/z/, \"\")}1'", "rev | cut -c2", "uniq | cut -c1", `sed -E 's/(.)z/\1/'`, "xargs -n1 | cut -c1"} {
+		command := `printf 'bz\naz\n' | sort | ` + edit + " | tail -n 1 | xargs rm"
+		takesLast := func(effect shells.Effect) bool { return effect.Target.Path == "/home/dev/code/app/b" }
+		if !slices.ContainsFunc(effectsIn(paths.Linux, shells.Bash, command, nil), takesLast) {
+			t.Errorf("%s spares b", command)
 		}
 	}
 }

@@ -122,6 +122,16 @@ func (s *search) isAt(anchor nodeKind, at int) bool {
 	}
 	afterWord := at > 0 && syntax.IsNameByte(s.text[at-1])
 	beforeWord := at < len(s.text) && syntax.IsNameByte(s.text[at])
+	switch anchor {
+	case wordStart:
+		return !afterWord && beforeWord
+	case wordEnd:
+		return afterWord && !beforeWord
+	case notAfterWord:
+		return !afterWord
+	case notBeforeWord:
+		return !beforeWord
+	}
 	return afterWord != beforeWord
 }
 

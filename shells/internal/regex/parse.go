@@ -36,6 +36,10 @@ const (
 	lineStart
 	lineEnd
 	wordEdge
+	wordStart
+	wordEnd
+	notAfterWord
+	notBeforeWord
 )
 
 type node struct {
@@ -56,6 +60,16 @@ func Compile(source string, written Syntax, fold bool) *Expression {
 		return nil
 	}
 	return &Expression{root: root, groups: p.groups, fold: fold}
+}
+
+// WholeWords matches only where no letter, digit or underscore stands next to the match, as grep -w does.
+func (x *Expression) WholeWords() *Expression {
+	if x == nil {
+		return nil
+	}
+	whole := *x
+	whole.root = &node{kind: sequence, parts: []*node{{kind: notAfterWord}, x.root, {kind: notBeforeWord}}}
+	return &whole
 }
 
 type parser struct {
@@ -172,8 +186,12 @@ func (p *parser) escape() *node {
 		return &node{set: syntax.IsNameByte, isNegated: c == 'W'}
 	case 's', 'S':
 		return &node{set: isSpace, isNegated: c == 'S'}
-	case 'b', '<', '>':
+	case 'b':
 		return &node{kind: wordEdge}
+	case '<':
+		return &node{kind: wordStart}
+	case '>':
+		return &node{kind: wordEnd}
 	case 't':
 		return literal('\t')
 	}

@@ -70,7 +70,7 @@ func (t Text) Replace(old string, with Text) Text {
 			if !found {
 				break
 			}
-			out = out.With(Piece{Text: before})
+			out = out.With(Piece{Text: before, Flags: p.Flags & Unordered})
 			for _, inserted := range with {
 				out = out.With(inserted)
 			}
@@ -114,12 +114,15 @@ func (t Text) Unescaped() Text {
 	return Concat(t)
 }
 
-// Derived is text made from another, which keeps the mark of a wildcard's match.
+// Derived is text made from another, which keeps the marks of a wildcard's match and of an unknown order.
 func Derived(s string, from Text) Text {
-	if from.Flagged(Matched) {
-		return Plain(s).WithFlag(Matched)
+	derived := Plain(s)
+	for _, flag := range [...]Flags{Matched, Unordered} {
+		if from.Flagged(flag) {
+			derived = derived.WithFlag(flag)
+		}
 	}
-	return Plain(s)
+	return derived
 }
 
 // Words cuts t at runs of the separators, and drops the empty parts.

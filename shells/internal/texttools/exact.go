@@ -43,13 +43,14 @@ func grepExpression(program string, o getopt.Options, expressions sym.List) *reg
 		joined = strings.NewReplacer(`\`, `\\`, ".", `\.`, "[", `\[`, "*", `\*`, "^", `\^`, "$", `\$`).Replace(joined)
 	}
 	joined = escape + "(" + strings.ReplaceAll(joined, "\n", escape+"|") + escape + ")"
+	folds := o.Has("-i --ignore-case")
 	switch {
 	case o.Has("-x --line-regexp"):
 		joined = "^" + joined + "$"
 	case o.Has("-w --word-regexp"):
-		joined = `\b` + joined + `\b`
+		return regex.Compile(joined, written, folds).WholeWords()
 	}
-	return regex.Compile(joined, written, o.Has("-i --ignore-case"))
+	return regex.Compile(joined, written, folds)
 }
 
 // onlyMatching is grep -o.
