@@ -48,8 +48,11 @@ func Of(home *outside.Home, file, content string) Level {
 
 // hasPrivateKey tells a key from code that only names its first line.
 func hasPrivateKey(content string) bool {
-	for _, mark := range [...]string{"PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"} {
-		if _, after, found := strings.Cut(content, mark); found && (strings.HasPrefix(after, "\n") || strings.HasPrefix(after, "\r\n") || strings.HasPrefix(after, `\n`)) {
+	_, rest, _ := strings.Cut(content, "PRIVATE KEY")
+	for ; rest != ""; _, rest, _ = strings.Cut(rest, "PRIVATE KEY") {
+		after, isMark := strings.CutPrefix(strings.TrimPrefix(rest, " BLOCK"), "-----")
+		endsLine := strings.HasPrefix(after, "\n") || strings.HasPrefix(after, "\r\n") || strings.HasPrefix(after, `\n`)
+		if isMark && endsLine {
 			return strings.Contains(after, "-----END")
 		}
 	}

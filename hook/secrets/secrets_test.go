@@ -33,6 +33,7 @@ func TestLevels(t *testing.T) {
 	for content, level := range map[string]Level{
 		"-----BEGIN PRIVATE KEY-----\r\nbody\r\n-----END PRIVATE KEY-----\r\n":       Withheld,
 		`{"private_key": "-----BEGIN PRIVATE KEY-----\nbody\n-----END PRIVATE KEY"}`: Withheld,
+		"if `PRIVATE KEY-----`\n-----BEGIN PRIVATE KEY-----\nbody\n-----END":         Withheld,
 		`const mark = "-----BEGIN PRIVATE KEY-----"`:                                 Open,
 	} {
 		if got := Of(home, app+"/file", content); got != level {
