@@ -37,20 +37,20 @@ func Waiting(layout catalog.Layout) []*Note {
 	slices.Sort(names)
 	var notes []*Note
 	var leftOver []string
+	staying := "" // the last note, unless it is malformed. Its links follow it.
 	for _, name := range names {
 		path := filepath.Join(layout.Intake(), name)
 		stem, _, isLink := strings.Cut(name, ".")
-		if isLink && len(notes) > 0 && filepath.Base(notes[len(notes)-1].path) == stem {
-			continue
-		}
-		note, err := (*Note)(nil), wire.ErrMalformed
 		if !isLink {
-			note, err = read(path)
+			note, err := read(path)
+			if err == nil {
+				notes = append(notes, note)
+			}
+			if !errors.Is(err, wire.ErrMalformed) {
+				staying = name
+			}
 		}
-		switch {
-		case err == nil:
-			notes = append(notes, note)
-		case errors.Is(err, wire.ErrMalformed) && isAbandoned(stem):
+		if stem != staying && isAbandoned(stem) {
 			leftOver = append(leftOver, path)
 		}
 	}
