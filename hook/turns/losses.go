@@ -97,7 +97,9 @@ func arrivalsOf(changes []history.Change) arrivals {
 	for _, c := range changes {
 		if c.After.Kind == disk.File {
 			a.stamps[[2]int64{c.After.Size, c.After.Modified}] = true
-			a.contents[c.After.Content] = c.After.IsHeldFile() && !c.Before.SameContent(c.After)
+		}
+		if c.After.IsHeldFile() && !c.Before.SameContent(c.After) {
+			a.contents[c.After.Content] = true
 		}
 		if c.After.Kind == disk.File && c.After.Size > 0 && c.Before.Kind == disk.Absent {
 			a.unpacked[unpackedName(c.Path)] = true
