@@ -36,6 +36,7 @@ func (c logCommand) Run(con *console.Console) error {
 	if err != nil {
 		return err
 	}
+	since = since.Truncate(time.Second) // as the log's own times are
 	dir, err := controlDir()
 	if err != nil {
 		return err

@@ -47,7 +47,7 @@ func (p Process) PeakKiB() (int64, error) {
 	watchdog := time.AfterFunc(patience+p.ExtraTime, func() { _ = orphan.Kill() })
 	state, err := orphan.Wait()
 	if !watchdog.Stop() {
-		return 0, fmt.Errorf("%s gave no answer in %v", p.Argv[0], patience)
+		return 0, fmt.Errorf("%s gave no answer in %v", p.Argv[0], patience+p.ExtraTime)
 	}
 	if err != nil {
 		return 0, err

@@ -67,7 +67,7 @@ func (p Process) run(started func(*os.Process)) (Outcome, error) {
 	state, err := process.Wait()
 	elapsed := clock() - start
 	if !watchdog.Stop() {
-		return Outcome{}, fmt.Errorf("%s gave no answer in %v", p.Argv[0], patience)
+		return Outcome{}, fmt.Errorf("%s gave no answer in %v", p.Argv[0], patience+p.ExtraTime)
 	}
 	if err != nil {
 		return Outcome{}, err

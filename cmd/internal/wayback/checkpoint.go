@@ -48,11 +48,11 @@ func (c checkpointCommand) Run(con *console.Console) error {
 		if !ar.HoldsFiles(top) {
 			ar.Out.Printf("Checkpoint %s holds what is kept outside projects, since this folder is in none.\n", begun.ID)
 		} else {
-			at := ar.Shell().Word(name)
+			at := term.Word(ar.Shell(), name)
 			if name == "" {
 				at = begun.ID
 			}
-			ar.Out.Printf("Checkpoint %s. To go back to it, run: rmguard rewind --at %s\n", begun.ID, rule.Printable(at))
+			ar.Out.Printf("Checkpoint %s. To go back to it, run: rmguard rewind --at %s\n", begun.ID, at)
 		}
 		return left
 	})

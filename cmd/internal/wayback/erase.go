@@ -87,7 +87,7 @@ func (c forgetCommand) Run(con *console.Console) error {
 	}
 	con.Out.Printf("Erased %s of %s.\n", term.Count(erased.Versions, "version"), shown)
 	if disk.KindAt(AbsolutePath(c.Path)) != disk.Absent {
-		con.Out.Printf("It is saved again when it changes. To stop that, run: rmguard config set skip --add %s\n", rule.Printable(s.Shell().Word(c.Path)))
+		con.Out.Printf("It is saved again when it changes. To stop that, run: rmguard config set skip --add %s\n", term.Word(s.Shell(), c.Path))
 	}
 	return nil
 }

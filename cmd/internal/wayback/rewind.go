@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rmguard/cmd/internal/console"
+	"rmguard/cmd/internal/term"
 	"rmguard/hook/apply"
 	"rmguard/hook/disk"
 	"rmguard/hook/event"
@@ -63,7 +64,7 @@ func (c rewindCommand) plan(ar *archive, project *history.Project) (*rewind.Plan
 	}
 	id := strings.TrimSpace(c.ID)
 	if isTime := !atOf(id).Time.IsZero(); isTime || id != "" && ar.isCheckpoint(id) {
-		return nil, errors.New("to take the whole project back to a checkpoint or a time, run: rmguard rewind --at " + ar.Shell().Word(id))
+		return nil, errors.New("to take the whole project back to a checkpoint or a time, run: rmguard rewind --at " + term.Word(ar.Shell(), id))
 	}
 	return rewind.Entry(project, rewind.Request{Asker: c.asker(ar), ID: id, Everywhere: c.Everywhere})
 }
